@@ -1,0 +1,32 @@
+package dev.steelyard.bench.speed;
+
+import dev.steelyard.models.Model;
+import dev.steelyard.models.Motion;
+import dev.steelyard.models.Motions;
+import dev.steelyard.models.Prior;
+import dev.steelyard.models.Sensor;
+import dev.steelyard.models.Sensors;
+import dev.steelyard.models.Simulation;
+import java.util.Arrays;
+
+/** Stochastic volatility, x' = rho x + offset + N(0, sd^2) and y ~ N(0, exp x), and returns simulated from it. */
+final class VolatilityProblem {
+    static final int READINGS = 256;
+    static final double MEAN = -1.02;
+    static final double PERSISTENCE = 0.9702;
+    static final double OFFSET = MEAN * (1 - PERSISTENCE);
+    static final double SD = 0.178;
+    static final double STATIONARY_SD = SD / Math.sqrt(1 - PERSISTENCE * PERSISTENCE);
+
+    final Model model;
+    final double[][] readings = new double[READINGS][];
+
+    VolatilityProblem() {
+        Motion motion = Motions.linear(new double[][] {{PERSISTENCE}}, new double[][] {{SD * SD}})
+                .withOffset(OFFSET);
+        Sensor sensor = Sensors.volatility(motion, "x0");
+        model = Model.of(motion, Prior.independent(new double[] {MEAN}, new double[] {STATIONARY_SD}), sensor);
+        Simulation simulation = Simulation.of(model, 1);
+        Arrays.setAll(readings, t -> new double[] {simulation.read(t, sensor).value(0)});
+    }
+}

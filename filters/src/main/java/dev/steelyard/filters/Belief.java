@@ -1,0 +1,150 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.Sensor;
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Matrices;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * All that a filter knows of one track: its time, estimate, learnt noise, random state and running log-likelihood. A
+ * filter changes it in place, so one thread at a time may use it.
+ *
+ * <p>After a diffuse start, a state that the readings do not yet determine is NaN, as are its covariances.
+ */
+public final class Belief {
+    private static final double[] NO_CONTROLS = new double[0];
+
+    final Layout layout;
+    final long stream;
+    final double[] control;
+
+    Estimate estimate;
+    boolean starting = true;
+    double seconds = Double.NaN;
+    double nanos;
+    double logLikelihood;
+
+    Belief(Layout layout, Estimate estimate, long stream) {
+        this.layout = layout;
+        this.estimate = estimate;
+        this.stream = stream;
+        int controls = layout.model.motion().controls();
+        control = controls == 0 ? NO_CONTROLS : new double[controls];
+    }
+
+    /** The names of the states, in order. */
+    public List<String> states() {
+        return layout.model.states();
+    }
+
+    /** The time of the last reading or prediction, in seconds; NaN before the first. */
+    public double time() {
+        return seconds + nanos / 1e9;
+    }
+
+    /** Whether the readings so far determine every state. Always so if the model has a prior. */
+    public boolean isDetermined() {
+        return !starting;
+    }
+
+    /** The posterior mean, as a copy. */
+    public double[] mean() {
+        double[] mean = new double[states().size()];
+        for (int i = 0; i < mean.length; i++) {
+            mean[i] = estimate.mean(i);
+        }
+        return mean;
+    }
+
+    /** One state's mean, without allocating. */
+    public double mean(int state) {
+        return estimate.mean(state);
+    }
+
+    /** One state's mean, by name. */
+    public double mean(String state) {
+        return mean(Checks.indexOf(state, states()));
+    }
+
+    /** The posterior covariance, as a copy. It is exactly symmetric. */
+    public double[][] covariance() {
+        double[][] covariance = new double[states().size()][states().size()];
+        for (int i = 0; i < covariance.length; i++) {
+            for (int j = 0; j <= i; j++) {
+                covariance[i][j] = estimate.covariance(i, j);
+                covariance[j][i] = covariance[i][j];
+            }
+        }
+        return covariance;
+    }
+
+    /** One entry of the covariance, without allocating. */
+    public double covariance(int row, int column) {
+        int size = states().size();
+        return estimate.covariance(Objects.checkIndex(row, size), Objects.checkIndex(column, size));
+    }
+
+    /** One state's standard deviation, without allocating. */
+    public double sd(int state) {
+        return Math.sqrt(covariance(state, state));
+    }
+
+    /** The value that a state is below with this probability: Gaussian, Student t or from the particles. */
+    public double quantile(int state, double probability) {
+        if (!(probability > 0 && probability < 1)) {
+            throw new IllegalArgumentException("a probability must be between 0 and 1, not " + probability);
+        }
+        return estimate.quantile(state, probability);
+    }
+
+    /** The sum of the log-likelihoods of all the readings used. */
+    public double logLikelihood() {
+        return logLikelihood;
+    }
+
+    /** A sensor's R as this belief has it: the posterior mean if it is being learnt, else the sensor's own, if any. */
+    public Optional<double[][]> noise(Sensor sensor) {
+        double[] learnt = estimate.noise(Checks.indexOf(sensor, layout.model));
+        if (learnt != null) {
+            return Optional.of(Matrices.rows(learnt, sensor.components().size()));
+        }
+        return sensor instanceof GaussianSensor gaussian ? gaussian.noise() : Optional.empty();
+    }
+
+    /** For a cloud of particles, how many equally weighted ones it is worth: 1 / sum(w^2). */
+    public OptionalDouble effectiveSampleSize() {
+        return estimate.effectiveSampleSize();
+    }
+
+    /** An independent belief that goes on with the same bits as this one would. */
+    public Belief copy() {
+        Belief copy = new Belief(layout, estimate.copy(), stream);
+        System.arraycopy(control, 0, copy.control, 0, control.length);
+        copy.starting = starting;
+        copy.seconds = seconds;
+        copy.nanos = nanos;
+        copy.logLikelihood = logLikelihood;
+        return copy;
+    }
+
+    /** Versioned bytes, from which {@link Filter#restore} makes a belief that goes on with the same bits. */
+    public byte[] save() {
+        return SavedBelief.write(this);
+    }
+
+    /** Each state with its standard deviation, for people. */
+    @Override
+    public String toString() {
+        return IntStream.range(0, states().size())
+                .mapToObj(i -> states().get(i) + " = " + Figures.withSd(mean(i), sd(i)))
+                .collect(Collectors.joining(", "));
+    }
+}

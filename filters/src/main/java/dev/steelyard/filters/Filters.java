@@ -1,0 +1,33 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.filters.internal.Robustness;
+import dev.steelyard.filters.internal.noise.Learning;
+import dev.steelyard.filters.internal.particle.Swarm;
+
+/** The catalogue of methods. */
+public final class Filters {
+    private Filters() {}
+
+    /** The Kalman filter, for a linear model whose noise is known. */
+    public static KalmanMethod kalman() {
+        return new KalmanMethod(Robustness.NONE);
+    }
+
+    /** The exactly conjugate filter, for when all the noise is known up to one common covariance. */
+    public static NiwMethod niw() {
+        return new NiwMethod(Robustness.NONE, new Learning(1, 1, false));
+    }
+
+    /** A Kalman filter that learns each sensor's noise, for when Q is known and R is not. */
+    public static NoiseLearningMethod noiseLearning() {
+        return new NoiseLearningMethod(Robustness.NONE, Learning.FROM_A_GUESS);
+    }
+
+    /** The particle filter, for any model. */
+    public static ParticleMethod particle(int particles) {
+        if (particles < 1) {
+            throw new IllegalArgumentException("there must be at least 1 particle, not " + particles);
+        }
+        return new ParticleMethod(Robustness.NONE, new Swarm(particles, 0, 1, Resampling.SYSTEMATIC, 0.5));
+    }
+}

@@ -1,0 +1,24 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.models.Model;
+
+/** What beliefs must have in common to be served by one filter: the kind of estimate, the states and the sizes. */
+final class Layout {
+    final Model model;
+    final String description;
+
+    Layout(Model model, Engine engine) {
+        this.model = model;
+        int controls = model.motion().controls();
+        description =
+                engine.layout() + " over " + model.states() + (controls == 0 ? "" : ", " + controls + " controls");
+    }
+
+    void requireSame(String other) {
+        if (!description.equals(other)) {
+            throw new IllegalArgumentException(
+                    "the belief has another layout: it is " + other + ", but this filter is " + description);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.filters.internal.kalman.Balance;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Puts an explanation into words. */
+final class Narration {
+    // Directions whose sample sizes differ by less than this factor are told as one.
+    private static final double ALIKE = 2;
+    private static final double RAREST = 1e-9;
+
+    private final Explanation explanation;
+    private final Balance balance;
+    private final Update update;
+    private final List<String> lines = new ArrayList<>();
+
+    Narration(Explanation explanation) {
+        this.explanation = explanation;
+        balance = explanation.balance;
+        update = explanation.update();
+    }
+
+    String text() {
+        lines.add(update.sensor().name() + ": " + headline());
+        table();
+        if (update.status() == Status.UPDATED) {
+            spread();
+            shares();
+            information();
+        }
+        if (update.dof() > 0) {
+            lines.add(conflict());
+        }
+        update.warning().ifPresent(warning -> lines.add("Warning: " + warning));
+        return String.join("\n  ", lines);
+    }
+
+    private String headline() {
+        double worth = balance.sampleSize;
+        if (update.status() == Status.PREDICTED) {
+            return "nothing was read, so the prediction stands.";
+        }
+        if (update.status() == Status.GATED) {
+            return "the reading was left out and the prediction stands: their gap (NIS " + Figures.of(update.nis(), 3)
+                    + ") is over the gate of " + Figures.of(explanation.gate, 3) + ".";
+        }
+        if (Double.isInfinite(worth)) {
+            return "the prediction was certain, so the reading changed nothing.";
+        }
+        if (worth == 0) {
+            return (isStart() ? "there was no prediction yet" : "the reading was exact")
+                    + ", so the reading got all the weight.";
+        }
+        return "the prediction was worth " + readings(worth) + ", so it got " + Figures.percent(worth / (worth + 1))
+                + " of the weight and the reading " + Figures.percent(1 / (worth + 1)) + ".";
+    }
+
+    private void table() {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("", "prediction", "reading", "estimate"));
+        List<String> components = update.sensor().components();
+        for (int i = 0; i < components.size(); i++) {
+            rows.add(List.of(
+                    components.get(i),
+                    Figures.withSd(balance.prediction.value[i], balance.prediction.sd[i]),
+                    Double.isNaN(balance.reading.value[i])
+                            ? "missing"
+                            : Figures.withSd(balance.reading.value[i], balance.reading.sd[i]),
+                    Figures.withSd(balance.posterior.value[i], balance.posterior.sd[i])));
+        }
+        lines.addAll(Figures.table(rows));
+    }
+
+    private void spread() {
+        double[] sizes = balance.sampleSizes;
+        if (sizes.length > 1 && sizes[sizes.length - 1] > ALIKE * sizes[0]) {
+            lines.add("That is an average: it was worth " + readings(sizes[0]) + " in its weakest direction and "
+                    + Figures.of(sizes[sizes.length - 1], 2) + " in its strongest.");
+        }
+    }
+
+    private void shares() {
+        lines.add(explanation.shares().entrySet().stream()
+                .map(share -> share.getKey() + " "
+                        + (share.getValue().isNaN() ? "still unknown" : Figures.percent(share.getValue())))
+                .collect(Collectors.joining(", ", "Uncertainty (variance) removed: ", ".")));
+    }
+
+    private void information() {
+        if (Double.isFinite(balance.informationGain)) {
+            lines.add("Information gained: " + bits(balance.informationGain) + ", where such a reading usually gives "
+                    + bits(balance.expectedInformationGain) + ". One bit halves the range of likely states.");
+        }
+    }
+
+    private String conflict() {
+        double p = update.pValue();
+        if (!explanation.isConflict()) {
+            return "No conflict: a gap at least this large comes up in " + Figures.percent(p) + " of readings.";
+        }
+        String odds = p < RAREST
+                ? "less than once in a billion"
+                : String.format(Locale.ROOT, "once in %,.0f", Double.parseDouble(Figures.of(1 / p, 2)));
+        return "Conflict: a gap this large should come up " + odds
+                + " readings. Suspect an outlier, a sudden change, or noise that is set too low.";
+    }
+
+    private boolean isStart() {
+        return Arrays.stream(balance.prediction.value).anyMatch(Double::isNaN);
+    }
+
+    private static String readings(double count) {
+        String figure = Figures.of(count, 2);
+        return figure + (figure.equals("1") ? " reading" : " readings");
+    }
+
+    private static String bits(double nats) {
+        return Figures.of(nats / Math.log(2), 2) + " bits";
+    }
+}

@@ -1,0 +1,44 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.Robustness;
+import dev.steelyard.filters.internal.noise.Learning;
+import dev.steelyard.filters.internal.noise.NiwEngine;
+import dev.steelyard.models.Model;
+import java.util.List;
+
+/**
+ * The exactly conjugate Normal-Inverse-Wishart filter, with a Student-t predictive. R, Q and the prior's covariance all
+ * scale with the unknown noise, which starts as InverseWishart(weight + d + 1, weight * R).
+ *
+ * <p>It runs any linear model with one reading, and d copies of one whose Q and prior covariance are multiples of R.
+ */
+public final class NiwMethod extends RobustMethod<NiwMethod> {
+    private final Learning learning;
+
+    NiwMethod(Robustness robustness, Learning learning) {
+        super(robustness);
+        this.learning = learning;
+    }
+
+    /** How many readings the sensor's R is worth; by default 1. */
+    public NiwMethod weight(double readings) {
+        return new NiwMethod(robustness, learning.withWeight(readings));
+    }
+
+    /** The share of the noise statistics that is kept at each reading; by default 1. */
+    public NiwMethod forgetting(double kept) {
+        return new NiwMethod(robustness, learning.withForgetting(kept));
+    }
+
+    @Override
+    NiwMethod with(Robustness changed) {
+        return new NiwMethod(changed, learning);
+    }
+
+    @Override
+    Engine engine(Model model, List<Channel> channels) {
+        return new NiwEngine(model, learning);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.Robustness;
+import dev.steelyard.filters.internal.noise.Learning;
+import dev.steelyard.filters.internal.noise.LearningEngine;
+import dev.steelyard.models.Model;
+import java.util.List;
+
+/**
+ * A Kalman filter that keeps an Inverse-Wishart belief about each sensor's R, starting from the sensor's own. Q is
+ * taken as given. If it is too small the learnt R runs away, and {@link Update#warning()} says so.
+ */
+public final class NoiseLearningMethod extends RobustMethod<NoiseLearningMethod> {
+    private final Learning learning;
+
+    NoiseLearningMethod(Robustness robustness, Learning learning) {
+        super(robustness);
+        this.learning = learning;
+    }
+
+    /**
+     * Trusts each sensor's R as worth so many readings. Without it R is a guess worth one, and the first readings,
+     * which are weighed under that guess, are forgotten faster.
+     */
+    public NoiseLearningMethod weight(double readings) {
+        return new NoiseLearningMethod(robustness, learning.withWeight(readings));
+    }
+
+    /** The share of the noise statistics that is kept at each reading; by default 0.98. */
+    public NoiseLearningMethod forgetting(double kept) {
+        return new NoiseLearningMethod(robustness, learning.withForgetting(kept));
+    }
+
+    @Override
+    NoiseLearningMethod with(Robustness changed) {
+        return new NoiseLearningMethod(changed, learning);
+    }
+
+    @Override
+    Engine engine(Model model, List<Channel> channels) {
+        return new LearningEngine(model, channels, learning);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.filters.internal.Outcome;
+import dev.steelyard.models.Sensor;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.commons.numbers.gamma.RegularizedBeta;
+import org.apache.commons.numbers.gamma.RegularizedGamma;
+import org.jspecify.annotations.Nullable;
+
+/** What one reading did to a belief. Immutable. */
+public final class Update {
+    private final Sensor sensor;
+    private final Status status;
+    private final double logLikelihood;
+    private final double nis;
+    private final int dof;
+    private final double tailDof;
+    private final double[] innovation;
+    private final double[] whitened;
+    private final @Nullable String warning;
+
+    Update(Channel channel) {
+        Outcome outcome = channel.outcome;
+        sensor = channel.sensor;
+        status = statusOf(outcome);
+        logLikelihood = outcome.used ? outcome.logLikelihood : 0;
+        dof = outcome.dof;
+        nis = dof > 0 ? outcome.nis : Double.NaN;
+        tailDof = outcome.tailDof;
+        innovation = outcome.innovation.clone();
+        whitened = new double[innovation.length];
+        for (int i = 0; i < whitened.length; i++) {
+            double variance = outcome.variance[i];
+            whitened[i] =
+                    variance > 0 && Double.isFinite(variance) ? outcome.residual[i] / Math.sqrt(variance) : Double.NaN;
+        }
+        warning = outcome.warning;
+    }
+
+    static Status statusOf(Outcome outcome) {
+        return outcome.used ? Status.UPDATED : outcome.gated ? Status.GATED : Status.PREDICTED;
+    }
+
+    /** The sensor that gave the reading. */
+    public Sensor sensor() {
+        return sensor;
+    }
+
+    /** Whether the reading was used. */
+    public Status status() {
+        return status;
+    }
+
+    /** ln p(reading | earlier readings). It is 0 if the reading was not used, or was spent on a diffuse start. */
+    public double logLikelihood() {
+        return logLikelihood;
+    }
+
+    /** e: the reading less its prediction. NaN where either is unknown, and for a sensor that is not Gaussian. */
+    public double[] innovation() {
+        return innovation.clone();
+    }
+
+    /** The innovation with its covariance S taken out. Under a right model these are independent draws of N(0, 1). */
+    public double[] whitenedInnovation() {
+        return whitened.clone();
+    }
+
+    /** The normalised innovation squared, e' S^-1 e. Its mean under a right model is {@link #dof()}; NaN if that is 0. */
+    public double nis() {
+        return nis;
+    }
+
+    /** How many components could be tested against a prediction. */
+    public int dof() {
+        return dof;
+    }
+
+    /** The probability, if the model is right, of an NIS at least this large. */
+    public double pValue() {
+        if (Double.isInfinite(nis)) {
+            return 0;
+        }
+        return Double.isInfinite(tailDof)
+                ? RegularizedGamma.Q.value(dof / 2.0, nis / 2)
+                : RegularizedBeta.value((tailDof - 2) / (tailDof - 2 + nis), tailDof / 2, dof / 2.0);
+    }
+
+    /** A sentence, if the filter is in trouble: its learnt noise is running away, or its particles have collapsed. */
+    public Optional<String> warning() {
+        return Optional.ofNullable(warning);
+    }
+
+    @Override
+    public String toString() {
+        return sensor.name() + " " + status.name().toLowerCase(Locale.ROOT) + ": log-likelihood "
+                + Figures.of(logLikelihood, 4) + (dof > 0 ? ", NIS " + Figures.of(nis, 3) + " on " + dof + " dof" : "");
+    }
+}

@@ -1,0 +1,66 @@
+package dev.steelyard.filters.diagnostics;
+
+import dev.steelyard.models.internal.Ldl;
+import dev.steelyard.models.internal.Matrices;
+import org.apache.commons.numbers.gamma.RegularizedGamma;
+
+/** A filter's error against a known truth, over any number of estimates. */
+public final class Accuracy {
+    private static final double OUTSIDE = 0.05;
+
+    private long count;
+    private double squares;
+    private double normalisedSquares;
+    private long inside;
+
+    /** With no estimates yet. */
+    public Accuracy() {}
+
+    /** Scores one estimate over the states whose truth is not NaN. It counts only if all of those are determined. */
+    public void add(double[] mean, double[][] covariance, double[] truth) {
+        int size = mean.length;
+        boolean[] scored = new boolean[size];
+        double[] error = new double[size];
+        double square = 0;
+        for (int i = 0; i < size; i++) {
+            scored[i] = !Double.isNaN(truth[i]);
+            error[i] = scored[i] ? mean[i] - truth[i] : 0;
+            square += error[i] * error[i];
+        }
+        Ldl factors = new Ldl(size);
+        factors.factor(Matrices.flat(covariance), scored);
+        if (factors.count() == 0 || Double.isNaN(square)) {
+            return;
+        }
+        double[] parts = new double[size];
+        factors.decorrelate(error, parts);
+        double nees = 0;
+        for (int k = 0; k < factors.count(); k++) {
+            nees += parts[k] == 0 ? 0 : parts[k] * parts[k] / factors.variance[k];
+        }
+        count++;
+        squares += square;
+        normalisedSquares += nees;
+        inside += Double.isFinite(nees) && RegularizedGamma.Q.value(factors.count() / 2.0, nees / 2) >= OUTSIDE ? 1 : 0;
+    }
+
+    /** How many estimates were scored. */
+    public long count() {
+        return count;
+    }
+
+    /** The root of the mean squared distance from the truth. */
+    public double rmse() {
+        return Math.sqrt(squares / count);
+    }
+
+    /** The mean of e' P^-1 e. A filter that knows its own error gives the number of scored states. */
+    public double nees() {
+        return normalisedSquares / count;
+    }
+
+    /** The share of truths inside the estimate's 95% region. */
+    public double coverage() {
+        return (double) inside / count;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.steelyard.filters.diagnostics;
+
+import dev.steelyard.filters.Update;
+import dev.steelyard.models.Sensor;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Tests whether readings contradict the model. Under a right one, whitened innovations are independent draws of
+ * N(0, 1). A departure is reported only if it is both beyond chance and large enough to matter.
+ */
+public final class InnovationCheck {
+    private final Map<Sensor, SensorTally> sensors = new LinkedHashMap<>();
+
+    /** With no updates yet. */
+    public InnovationCheck() {}
+
+    /** Takes the next update of the track with this key. */
+    public void add(String key, Update update) {
+        sensors.computeIfAbsent(update.sensor(), SensorTally::new).add(key, update);
+    }
+
+    /** The mean NIS of the readings that were used; NaN if there were none. */
+    public double meanNis() {
+        return sensors.values().stream().mapToDouble(SensorTally::nisTotal).sum()
+                / sensors.values().stream().mapToDouble(SensorTally::tested).sum();
+    }
+
+    /** What is wrong and what to try, in sentences; empty if the readings fit the model. */
+    public List<String> warnings() {
+        return sensors.values().stream()
+                .flatMap(tally -> tally.warnings().stream())
+                .toList();
+    }
+}

@@ -1,0 +1,153 @@
+package dev.steelyard.filters.diagnostics;
+
+import dev.steelyard.filters.Status;
+import dev.steelyard.filters.Update;
+import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.models.Sensor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Running sums of one sensor's whitened innovations, and the tests on them. */
+final class SensorTally {
+    // Standard errors. With several tests for each sensor, a right model still passes over 99 times in 100.
+    private static final double BEYOND_CHANCE = 3.5;
+    private static final double SIZE_THAT_MATTERS = 1.25;
+    private static final double BIAS_THAT_MATTERS = 0.15;
+    private static final double CORRELATION_THAT_MATTERS = 0.15;
+    private static final double GATED_THAT_MATTERS = 0.05;
+    private static final int FEWEST_GATED = 5;
+    private static final int FEWEST_READINGS = 20;
+    // One wild innovation must not hide a bias or a correlation, nor make one.
+    private static final double CLIP = 4;
+
+    private final Sensor sensor;
+    private final Component[] components;
+    private final Map<String, double[]> previous = new HashMap<>();
+    private long tested;
+    private long gated;
+    private long dof;
+    private double nis;
+
+    SensorTally(Sensor sensor) {
+        this.sensor = sensor;
+        components = new Component[sensor.components().size()];
+        Arrays.setAll(components, i -> new Component());
+    }
+
+    void add(String key, Update update) {
+        if (update.dof() == 0) {
+            return;
+        }
+        if (update.status() == Status.GATED) {
+            gated++;
+            return;
+        }
+        tested++;
+        dof += update.dof();
+        nis += update.nis();
+        double[] whitened = update.whitenedInnovation();
+        double[] last = previous.computeIfAbsent(key, unseen -> new double[whitened.length]);
+        for (int i = 0; i < whitened.length; i++) {
+            if (!Double.isNaN(whitened[i])) {
+                double z = Math.max(-CLIP, Math.min(CLIP, whitened[i]));
+                components[i].add(z, last[i]);
+                last[i] = z;
+            }
+        }
+    }
+
+    double nisTotal() {
+        return nis;
+    }
+
+    long tested() {
+        return tested;
+    }
+
+    List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        String subject = "The innovations of sensor " + sensor.name() + " are ";
+        if (tested >= FEWEST_READINGS) {
+            Stream.of(size(), bias(), correlation())
+                    .flatMap(Optional::stream)
+                    .forEach(finding -> warnings.add(subject + finding));
+        }
+        if (gated >= FEWEST_GATED && gated > GATED_THAT_MATTERS * (double) (gated + tested)) {
+            warnings.add("The gate left out " + Figures.percent((double) gated / (gated + tested))
+                    + " of the readings of sensor " + sensor.name()
+                    + ". Unless so many are outliers, it has locked tracks out: widen it, or raise Q.");
+        }
+        return warnings;
+    }
+
+    // The cube root of a chi-squared ratio is nearly Gaussian (Wilson and Hilferty).
+    private Optional<String> size() {
+        double ratio = nis / dof;
+        double variance = 2.0 / (9 * dof);
+        double z = (Math.cbrt(ratio) - 1 + variance) / Math.sqrt(variance);
+        String figure = ": their variance is " + Figures.of(ratio, 3) + " times what the model expects. ";
+        if (z > BEYOND_CHANCE && ratio > SIZE_THAT_MATTERS) {
+            return Optional.of("too large" + figure + "Raise its noise or Q, or look for outliers.");
+        }
+        if (z < -BEYOND_CHANCE && ratio < 1 / SIZE_THAT_MATTERS) {
+            return Optional.of("too small" + figure + "Lower its noise or Q.");
+        }
+        return Optional.empty();
+    }
+
+    private Optional<String> bias() {
+        return worst(each -> each.sum / Math.sqrt(each.squares), each -> each.sum / each.count, BIAS_THAT_MATTERS)
+                .map(i -> "biased: " + sensor.components().get(i) + " is read "
+                        + Figures.of(Math.abs(components[i].sum / components[i].count), 2) + " standard deviations "
+                        + (components[i].sum > 0 ? "above" : "below")
+                        + " its prediction on average. Look for an offset, or a trend that the motion lacks.");
+    }
+
+    private Optional<String> correlation() {
+        return worst(
+                        each -> each.products / Math.sqrt(each.squaredProducts),
+                        Component::correlation,
+                        CORRELATION_THAT_MATTERS)
+                .map(i -> "correlated in time: " + Figures.of(components[i].correlation(), 2) + " from one "
+                        + sensor.components().get(i) + " to the next. "
+                        + (components[i].products > 0
+                                ? "The estimate lags: raise Q, or look for errors that persist."
+                                : "The estimate chases the noise: lower Q, or raise the sensor's noise."));
+    }
+
+    private Optional<Integer> worst(ToDoubleFunction<Component> z, ToDoubleFunction<Component> effect, double least) {
+        return IntStream.range(0, components.length)
+                .boxed()
+                .filter(i -> Math.abs(z.applyAsDouble(components[i])) > BEYOND_CHANCE)
+                .filter(i -> Math.abs(effect.applyAsDouble(components[i])) > least)
+                .max(Comparator.comparingDouble(i -> Math.abs(effect.applyAsDouble(components[i]))));
+    }
+
+    private static final class Component {
+        private double count;
+        private double sum;
+        private double squares;
+        private double products;
+        private double squaredProducts;
+
+        void add(double z, double last) {
+            count++;
+            sum += z;
+            squares += z * z;
+            products += z * last;
+            squaredProducts += z * last * z * last;
+        }
+
+        double correlation() {
+            return products / squares;
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.steelyard.filters.internal;
+
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.models.internal.Interval;
+import java.nio.ByteBuffer;
+
+/**
+ * What one kind of filter adds to the shared frame: how its estimate moves, and how it weighs a reading. A call either
+ * succeeds whole or throws and leaves the estimate as it was, so an engine works in scratch space and commits last.
+ */
+public interface Engine {
+    /** The kind of estimate and any sizes of its own. A saved belief opens only under the same text. */
+    String layout();
+
+    /** The estimate that stands for this Gaussian, which is determined and is the engine's to keep. */
+    Estimate start(Gaussian from, long stream);
+
+    /** Moves the estimate over a step that takes time. */
+    void predict(Estimate estimate, Interval step);
+
+    /** Moves the estimate, if the step takes time, weighs a reading that has something present, and fills its outcome. */
+    void observe(Estimate estimate, Interval step, Channel channel);
+
+    /**
+     * The Gaussian against which the reading would be weighed, valid until the next call. It leaves the channel's
+     * measurement holding the noise that would be used.
+     */
+    Gaussian prediction(Estimate estimate, Interval step, Channel channel);
+
+    /** Reads what {@link Estimate#write} wrote. */
+    Estimate read(ByteBuffer bytes);
+
+    /** Refuses a reading that this kind of filter cannot weigh, also during a diffuse start. */
+    default void admit(Channel channel) {}
+}

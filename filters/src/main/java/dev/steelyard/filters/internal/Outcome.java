@@ -1,0 +1,58 @@
+package dev.steelyard.filters.internal;
+
+import dev.steelyard.models.internal.Ldl;
+import org.jspecify.annotations.Nullable;
+
+/** What became of the last reading of one sensor: scratch space, from which an Update is made on request. */
+public final class Outcome {
+    /** The reading less its prediction, by component; NaN where either is unknown. */
+    public final double[] innovation;
+    /** The part of each component's innovation that the earlier components did not explain. */
+    public final double[] residual;
+    /** The variance of that part: zero or infinite where it says nothing about the fit. */
+    public final double[] variance;
+
+    public boolean used;
+    public boolean gated;
+    public double logLikelihood;
+    public double nis;
+    public int dof;
+    /** The degrees of freedom of a Student-t predictive; infinite for a Gaussian one. */
+    public double tailDof;
+
+    public @Nullable String warning;
+
+    Outcome(int size) {
+        innovation = new double[size];
+        residual = new double[size];
+        variance = new double[size];
+    }
+
+    void clear() {
+        used = false;
+        gated = false;
+        logLikelihood = 0;
+        nis = 0;
+        dof = 0;
+        tailDof = Double.POSITIVE_INFINITY;
+        warning = null;
+    }
+
+    void clear(int component) {
+        innovation[component] = Double.NaN;
+        variance[component] = 0;
+    }
+
+    /** Sets the residuals, NIS and dof from the innovation, whose covariance is the factored one times a scale. */
+    public void whiten(Ldl covariance, double scale, double[] scratch) {
+        covariance.decorrelate(innovation, scratch);
+        dof = covariance.count();
+        nis = 0;
+        for (int k = 0; k < dof; k++) {
+            int i = covariance.order[k];
+            residual[i] = scratch[k];
+            variance[i] = scale * covariance.variance[k];
+            nis += residual[i] * residual[i] / variance[i];
+        }
+    }
+}

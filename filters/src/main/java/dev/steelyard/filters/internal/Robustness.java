@@ -1,0 +1,63 @@
+package dev.steelyard.filters.internal;
+
+import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.Sensor;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How far a method trusts each sensor: settings for all, and exceptions by sensor name. Immutable. */
+public final class Robustness {
+    /** Every reading is used, and weighed by its likelihood. */
+    public static final Robustness NONE = new Robustness(List.of());
+
+    private final List<Change> changes;
+
+    private Robustness(List<Change> changes) {
+        this.changes = changes;
+    }
+
+    /** One sensor's settings. */
+    public record Trust(double gate) {
+        public Trust withGate(double nis) {
+            return new Trust(nis);
+        }
+    }
+
+    private record Change(@Nullable String sensor, UnaryOperator<Trust> edit) {}
+
+    /** Changes one sensor's settings or, if it is null, those of all that have none of their own. */
+    public Robustness with(@Nullable Sensor sensor, UnaryOperator<Trust> edit) {
+        Change change = new Change(sensor == null ? null : sensor.name(), edit);
+        return new Robustness(Stream.concat(changes.stream(), Stream.of(change))
+                .sorted(Comparator.comparing(each -> each.sensor != null))
+                .toList());
+    }
+
+    public Trust of(Sensor sensor) {
+        Trust trust = new Trust(Double.POSITIVE_INFINITY);
+        for (Change change : changes) {
+            if (change.sensor == null ? sensor instanceof GaussianSensor : change.sensor.equals(sensor.name())) {
+                trust = change.edit.apply(trust);
+            }
+        }
+        return trust;
+    }
+
+    /** Refuses settings that would have no effect on this model. */
+    public void requireFit(Model model) {
+        List<String> gaussian = model.sensors().stream()
+                .filter(GaussianSensor.class::isInstance)
+                .map(Sensor::name)
+                .toList();
+        for (Change change : changes) {
+            if (change.sensor == null ? gaussian.isEmpty() : !gaussian.contains(change.sensor)) {
+                throw new IllegalArgumentException("a gate needs a sensor with Gaussian noise, but the model has none"
+                        + (change.sensor == null ? "" : " named " + change.sensor));
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.steelyard.filters.internal.kalman;
+
+import dev.steelyard.filters.internal.Outcome;
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Measurement;
+import dev.steelyard.models.internal.Ud;
+import java.util.Arrays;
+
+/** The Kalman update, one independent scalar at a time, with the exact diffuse one among them. */
+public final class Correction {
+    private static final double ROUNDING = 1e-15;
+    // How closely an exact reading must match a state that is already known exactly, relative to their size.
+    private static final double AGREEMENT = 1e-11;
+    // The innovations' variances are multiplied up, to take one logarithm, while the product stays in this range.
+    private static final double SAFE = 1e100;
+
+    private final Kernel kernel;
+    private final double[] shift;
+    private final double[] zero;
+
+    Correction(Kernel kernel, int size) {
+        this.kernel = kernel;
+        shift = new double[size];
+        zero = new double[size];
+    }
+
+    /** The posterior mean less the prior's, after {@link #apply}. */
+    public double[] shift() {
+        return shift;
+    }
+
+    /** Writes the posterior, and the outcome's residuals, NIS, dof and log-likelihood. */
+    void apply(Gaussian prior, Rows rows, Gaussian posterior) {
+        Outcome outcome = rows.channel.outcome;
+        posterior.unknown = prior.unknown;
+        double[] ud = prior.ud;
+        double[] moved = zero;
+        double product = 1;
+        double logDeterminant = 0;
+        double nis = 0;
+        int dof = 0;
+        for (int k = 0; k < rows.noise.count(); k++) {
+            double residual = rows.innovate(k, prior, kernel) - kernel.dot(rows.independent[k], moved);
+            double alpha = posterior.unknown == null && rows.noise.variance[k] > Ud.TINY
+                    ? kernel.update(ud, rows.independent[k], rows.noise.variance[k], posterior.ud, rows.gain[k])
+                    : updateWithCare(ud, rows, k, residual, prior.mean, posterior);
+            kernel.addScaled(moved, residual, rows.gain[k], shift);
+            ud = posterior.ud;
+            moved = shift;
+            outcome.residual[rows.noise.order[k]] = residual;
+            outcome.variance[rows.noise.order[k]] = alpha;
+            if (alpha > 0 && alpha < Double.POSITIVE_INFINITY) {
+                nis += residual * residual / alpha;
+                dof++;
+                double longer = product * alpha;
+                if (longer < SAFE && longer > 1 / SAFE) {
+                    product = longer;
+                } else {
+                    logDeterminant += Math.log(alpha);
+                }
+            }
+        }
+        kernel.addScaled(prior.mean, 1, moved, posterior.mean);
+        outcome.nis = nis;
+        outcome.dof = dof;
+        outcome.logLikelihood = 0 - 0.5 * (dof * Measurement.LOG_TWO_PI + logDeterminant + Math.log(product) + nis);
+    }
+
+    /** The rare scalars: one spent on a diffuse direction has infinite variance, and one that is skipped has none. */
+    private double updateWithCare(double[] ud, Rows rows, int k, double residual, double[] mean, Gaussian posterior) {
+        double[] h = rows.independent[k];
+        double r = rows.noise.variance[k];
+        Unknown unknown = posterior.unknown;
+        if (unknown != null && unknown.isSeenBy(h)) {
+            posterior.unknown = unknown.spend(h, rows.gain[k]);
+            applyGain(ud, h, r, rows.gain[k], posterior.ud);
+            return Double.POSITIVE_INFINITY;
+        }
+        if (r > Ud.TINY) {
+            return kernel.update(ud, h, r, posterior.ud, rows.gain[k]);
+        }
+        double size = rows.magnitude(k, mean) + 10 * spreadBeforeCancelling(ud, h);
+        double variance = Ud.between(ud, h, h);
+        if (variance > Ud.TINY && Math.sqrt(variance) > ROUNDING * size) {
+            return kernel.update(ud, h, 0, posterior.ud, rows.gain[k]);
+        }
+        if (Math.abs(residual) > AGREEMENT * size) {
+            int component = rows.noise.order[k];
+            throw new IllegalArgumentException(Checks.component(rows.channel.sensor, component) + " is "
+                    + rows.channel.reading().value(component) + " with no noise, but differs by " + residual
+                    + " from a value that is already known exactly");
+        }
+        System.arraycopy(ud, 0, posterior.ud, 0, ud.length);
+        Arrays.fill(rows.gain[k], 0);
+        return 0;
+    }
+
+    // P <- (I - K h) P (I - K h)' + K r K', which has the form of a predict.
+    private void applyGain(double[] ud, double[] h, double r, double[] gain, double[] next) {
+        int n = h.length;
+        double[] f = new double[n * n];
+        Arrays.setAll(f, at -> (at / n == at % n ? 1 : 0) - gain[at / n] * h[at % n]);
+        int last = n - 1;
+        while (last > 0 && gain[last] == 0) {
+            last--;
+        }
+        double[] noise = new double[ud.length];
+        for (int i = 0; i < last; i++) {
+            noise[Ud.at(i, last)] = gain[i] / gain[last];
+        }
+        noise[Ud.at(last, last)] = r * gain[last] * gain[last];
+        kernel.predict(f, noise, ud, next);
+    }
+
+    private static double spreadBeforeCancelling(double[] ud, double[] h) {
+        double spread = 0;
+        for (int j = 0; j < h.length; j++) {
+            double loading = Math.abs(h[j]);
+            for (int i = 0; i < j; i++) {
+                loading += Math.abs(h[i] * ud[Ud.at(i, j)]);
+            }
+            spread += loading * Math.sqrt(ud[Ud.at(j, j)]);
+        }
+        return spread;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.steelyard.filters.internal.kalman;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Interval;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** The Kalman filter. It also runs every other filter's diffuse start. */
+public final class KalmanEngine implements Engine {
+    private final int size;
+    private final Recursion recursion;
+
+    /** For a linear model. */
+    public KalmanEngine(Model model, List<Channel> channels) {
+        Rungs.requireLinear("kalman", model);
+        size = model.states().size();
+        recursion = new Recursion(model, channels);
+    }
+
+    @Override
+    public String layout() {
+        return "kalman";
+    }
+
+    @Override
+    public Estimate start(Gaussian from, long stream) {
+        return from;
+    }
+
+    @Override
+    public void predict(Estimate estimate, Interval step) {
+        Gaussian state = (Gaussian) estimate;
+        recursion.commit(recursion.predict(state, step), state, step);
+    }
+
+    @Override
+    public void observe(Estimate estimate, Interval step, Channel channel) {
+        Gaussian state = (Gaussian) estimate;
+        Gaussian predicted = recursion.predict(state, step);
+        Gaussian posterior = recursion.weigh(predicted, channel);
+        recursion.commit(channel.passesGate() ? posterior : predicted, state, step);
+    }
+
+    @Override
+    public Gaussian prediction(Estimate estimate, Interval step, Channel channel) {
+        return recursion.predict((Gaussian) estimate, step);
+    }
+
+    @Override
+    public Estimate read(ByteBuffer bytes) {
+        return Gaussian.read(bytes, size);
+    }
+}

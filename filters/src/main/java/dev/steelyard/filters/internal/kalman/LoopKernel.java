@@ -1,0 +1,103 @@
+package dev.steelyard.filters.internal.kalman;
+
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.models.internal.Ud;
+
+/** Thornton's predict and Bierman's update, for any state size. KernelWriter unrolls the same arithmetic. */
+final class LoopKernel implements Kernel {
+    private final int n;
+    private final double[][] w;
+    private final double[] weights;
+    private final double[] floors;
+
+    LoopKernel(int n) {
+        this.n = n;
+        w = new double[n][2 * n];
+        weights = new double[2 * n];
+        floors = Matrices.filled(n, Ud.TINY);
+    }
+
+    @Override
+    public double dot(double[] left, double[] right) {
+        return Matrices.dot(left, right);
+    }
+
+    @Override
+    public void addScaled(double[] from, double factor, double[] direction, double[] to) {
+        for (int i = 0; i < n; i++) {
+            to[i] = from[i] + factor * direction[i];
+        }
+    }
+
+    @Override
+    public void multiply(double[] f, double[] x, double[] next) {
+        for (int i = 0; i < n; i++) {
+            double sum = 0;
+            for (int k = 0; k < n; k++) {
+                sum += f[i * n + k] * x[k];
+            }
+            next[i] = sum;
+        }
+    }
+
+    @Override
+    public boolean copyIfFinite(double[] mean, double[] ud, double[] toMean, double[] toUd) {
+        if (!Matrices.allFinite(mean) || !Matrices.allFinite(ud)) {
+            return false;
+        }
+        System.arraycopy(mean, 0, toMean, 0, n);
+        System.arraycopy(ud, 0, toUd, 0, ud.length);
+        return true;
+    }
+
+    // F P F' + Q = W diag(D, Dq) W', with W = [F U | Uq].
+    @Override
+    public void predict(double[] f, double[] noise, double[] ud, double[] next) {
+        for (int k = 0; k < n; k++) {
+            int column = Ud.at(0, k);
+            weights[k] = ud[column + k];
+            weights[n + k] = noise[column + k];
+            for (int i = 0; i < n; i++) {
+                double sum = f[i * n + k];
+                for (int m = 0; m < k; m++) {
+                    sum += f[i * n + m] * ud[column + m];
+                }
+                w[i][k] = sum;
+                w[i][n + k] = i < k ? noise[column + i] : i == k ? 1 : 0;
+            }
+        }
+        Ud.triangularise(w, weights, 2 * n, floors, next);
+    }
+
+    // With f = h U: alpha[j] = alpha[j - 1] + D[j] f[j]^2;  D[j] *= alpha[j - 1] / alpha[j];
+    // U[:, j] -= f[j] / alpha[j - 1] * k, where k is P h' summed over the columns before j.
+    @Override
+    public double update(double[] ud, double[] h, double r, double[] next, double[] gain) {
+        double alpha = r;
+        double inverse = r > Ud.TINY ? 1 / r : 0;
+        for (int j = 0; j < n; j++) {
+            int column = Ud.at(0, j);
+            double f = Ud.loading(ud, h, j);
+            double d = ud[column + j];
+            double v = d * f;
+            double lambda = f * inverse;
+            double before = alpha;
+            alpha += v * f;
+            if (alpha > Ud.TINY) {
+                inverse = 1 / alpha;
+                d *= before * inverse;
+            }
+            next[column + j] = d;
+            for (int i = 0; i < j; i++) {
+                double u = ud[column + i];
+                next[column + i] = u - lambda * gain[i];
+                gain[i] += u * v;
+            }
+            gain[j] = v;
+        }
+        for (int j = 0; j < n; j++) {
+            gain[j] *= inverse;
+        }
+        return alpha;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.steelyard.filters.internal.noise;
+
+import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.filters.internal.kalman.Recursion;
+import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Interval;
+import dev.steelyard.models.internal.Matrices;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A Kalman filter that uses each sensor's learnt R, and then learns from the reading: one variational pass. */
+public final class LearningEngine implements Engine {
+    private final int size;
+    private final List<Channel> channels;
+    private final Learning learning;
+    private final Recursion recursion;
+    private final Scatter[] scatters;
+    private final String[] runawayWarnings;
+
+    /** For a linear model. */
+    public LearningEngine(Model model, List<Channel> channels, Learning learning) {
+        Rungs.requireLinear("noise-learning", model);
+        this.size = model.states().size();
+        this.channels = channels;
+        this.learning = learning;
+        recursion = new Recursion(model, channels);
+        scatters = channels.stream().map(each -> new Scatter(each.size, size)).toArray(Scatter[]::new);
+        runawayWarnings = channels.stream()
+                .map(each -> "The learnt noise of sensor " + each.sensor.name() + " is running away: the estimate lags"
+                        + " behind the readings, and the lag is being taken for noise. Q is too small; raise it.")
+                .toArray(String[]::new);
+    }
+
+    @Override
+    public String layout() {
+        return channels.stream()
+                .map(each -> each.sensor.name() + " (" + each.size + ")")
+                .collect(Collectors.joining(", ", "noise-learning for ", ""));
+    }
+
+    @Override
+    public Estimate start(Gaussian from, long stream) {
+        return new State(
+                from,
+                channels.stream()
+                        .map(each -> new LearntNoise(guess(each), learning.weight(), 0))
+                        .toList(),
+                channels.stream().map(each -> new Runaway(each.size)).toList());
+    }
+
+    @Override
+    public void predict(Estimate estimate, Interval step) {
+        Gaussian gaussian = ((State) estimate).gaussian;
+        recursion.commit(recursion.predict(gaussian, step), gaussian, step);
+    }
+
+    @Override
+    public void observe(Estimate estimate, Interval step, Channel channel) {
+        State state = (State) estimate;
+        Gaussian predicted = prediction(state, step, channel);
+        Gaussian posterior = recursion.weigh(predicted, channel);
+        boolean used = channel.passesGate();
+        if (!used || channel.reading().hasNoise()) {
+            recursion.commit(used ? posterior : predicted, state.gaussian, step);
+            return;
+        }
+        double[] scatter = scatters[channel.index].of(
+                recursion.rows(channel), channel.measurement(), recursion.shift(), posterior);
+        if (!Matrices.allFinite(scatter)) {
+            throw channel.tooLarge();
+        }
+        recursion.commit(posterior, state.gaussian, step);
+        LearntNoise noise = state.noises.get(channel.index);
+        if (state.runaways.get(channel.index).sees(channel.outcome, noise)) {
+            channel.outcome.warning = runawayWarnings[channel.index];
+        }
+        noise.absorb(scatter, learning);
+    }
+
+    @Override
+    public Gaussian prediction(Estimate estimate, Interval step, Channel channel) {
+        State state = (State) estimate;
+        if (!channel.reading().hasNoise()) {
+            channel.measurement().useNoise(state.noises.get(channel.index).r);
+        }
+        return recursion.predict(state.gaussian, step);
+    }
+
+    @Override
+    public Estimate read(ByteBuffer bytes) {
+        return new State(
+                Gaussian.read(bytes, size),
+                channels.stream()
+                        .map(each -> LearntNoise.read(bytes, each.size))
+                        .toList(),
+                channels.stream().map(each -> Runaway.read(bytes, each.size)).toList());
+    }
+
+    // A sensor whose readings all bring their own noise has nothing to learn, and its R stays zero.
+    private static double[] guess(Channel channel) {
+        return Matrices.flat(((GaussianSensor) channel.sensor).noise().orElse(new double[channel.size][channel.size]));
+    }
+
+    private record State(Gaussian gaussian, List<LearntNoise> noises, List<Runaway> runaways) implements Estimate {
+        @Override
+        public Estimate copy() {
+            return new State(
+                    gaussian.copy(),
+                    noises.stream().map(LearntNoise::copy).toList(),
+                    runaways.stream().map(Runaway::copy).toList());
+        }
+
+        @Override
+        public double mean(int state) {
+            return gaussian.mean(state);
+        }
+
+        @Override
+        public double covariance(int row, int column) {
+            return gaussian.covariance(row, column);
+        }
+
+        @Override
+        public double @Nullable [] noise(int sensor) {
+            return noises.get(sensor).readings == 0 ? null : noises.get(sensor).r;
+        }
+
+        @Override
+        public void write(Bytes bytes) {
+            gaussian.write(bytes);
+            noises.forEach(noise -> noise.write(bytes));
+            runaways.forEach(runaway -> runaway.write(bytes));
+        }
+    }
+}

@@ -1,0 +1,212 @@
+package dev.steelyard.filters.internal.noise;
+
+import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.filters.internal.Outcome;
+import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.filters.internal.kalman.Kernel;
+import dev.steelyard.filters.internal.kalman.Recursion;
+import dev.steelyard.models.LinearMotion;
+import dev.steelyard.models.LinearSensor;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Biases;
+import dev.steelyard.models.internal.Interval;
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.models.internal.Measurement;
+import dev.steelyard.models.internal.Transition;
+import dev.steelyard.models.internal.Ud;
+import java.nio.ByteBuffer;
+import org.apache.commons.numbers.gamma.LogBeta;
+import org.apache.commons.numbers.gamma.LogGamma;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.MatrixFeatures_DDRM;
+
+/**
+ * The exactly conjugate Normal-Inverse-Wishart filter. C follows a Kalman recursion with unit noise, which no reading's
+ * value enters. With e = y - H m and s = h C h' + 1: Psi += e e' / s and nu += 1.
+ */
+public final class NiwEngine implements Engine {
+    // With forgetting, a stuck sensor would take R to zero and the density with it. So what is forgotten is replaced
+    // by this small a share of the first guess.
+    private static final double FLOOR = 1e-12;
+
+    private final Learning learning;
+    private final double[] guess;
+    private final double[][] h;
+    private final Transition transition;
+    private final Copies copies;
+    private final Kernel kernel;
+    private final double[] smallH;
+    private final double[] mean;
+    private final double[] predicted;
+    private final double[] posterior;
+    private final double[] gain;
+    private final double[] scatter;
+    private double[] smallF = new double[0];
+    private double[] smallQ = new double[0];
+    private double smallDt = Double.NaN;
+
+    /** For a linear model with the structure that {@link Copies} describes. */
+    public NiwEngine(Model model, Learning learning) {
+        Rungs.requireLinear("niw", model);
+        if (model.sensors().size() != 1) {
+            throw Copies.notConjugate("there are " + model.sensors().size() + " sensors");
+        }
+        LinearSensor sensor = (LinearSensor) model.sensors().get(0);
+        double[][] r = sensor.noise().orElseThrow(() -> Copies.notConjugate("the sensor has no R of its own"));
+        if (model.states().size() % r.length != 0) {
+            throw Copies.notConjugate("the states cannot be shared equally among the components");
+        }
+        if (!MatrixFeatures_DDRM.isPositiveDefinite(new DMatrixRMaj(r))) {
+            throw Copies.notConjugate("R is singular");
+        }
+        this.learning = learning;
+        guess = Matrices.flat(r);
+        h = Biases.extendedMatrix(model, sensor);
+        mean = new double[model.states().size()];
+        transition = new Transition((LinearMotion) model.motion(), mean.length);
+        copies = findCopies(model, r);
+        kernel = Kernel.of(copies.size);
+        smallH = copies.row(h);
+        predicted = new double[Ud.length(copies.size)];
+        posterior = new double[predicted.length];
+        gain = new double[copies.size];
+        scatter = new double[guess.length];
+    }
+
+    private Copies findCopies(Model model, double[][] r) {
+        transition.over(Transition.typicalStep(model.motion()));
+        Copies found = new Copies(mean.length, r, true);
+        try {
+            found.row(h);
+            found.transition(transition.f);
+        } catch (IllegalArgumentException notByKind) {
+            found = new Copies(mean.length, r, false);
+            found.transition(transition.f);
+        }
+        found.factors("Q", transition.noise);
+        found.factors("the prior's covariance", Gaussian.of(model, model.prior()).ud);
+        return found;
+    }
+
+    @Override
+    public String layout() {
+        return "niw for " + copies.count + " components";
+    }
+
+    @Override
+    public Estimate start(Gaussian from, long stream) {
+        return new NiwEstimate(
+                copies,
+                from.mean,
+                copies.factors("the prior's covariance", from.ud),
+                new LearntNoise(guess.clone(), learning.weight(), 0));
+    }
+
+    @Override
+    public void admit(Channel channel) {
+        if (channel.reading().hasNoise() || channel.measurement().factors.count() < copies.count) {
+            throw new IllegalArgumentException("sensor " + channel.sensor.name() + ": a reading with its own noise, or"
+                    + " with only some components, is not conjugate under niw: use the noise-learning filter");
+        }
+    }
+
+    @Override
+    public void predict(Estimate estimate, Interval step) {
+        NiwEstimate state = (NiwEstimate) estimate;
+        move(state, step);
+        commit(predicted, state, step);
+    }
+
+    @Override
+    public void observe(Estimate estimate, Interval step, Channel channel) {
+        NiwEstimate state = (NiwEstimate) estimate;
+        move(state, step);
+        double s = kernel.update(predicted, smallH, 1, posterior, gain);
+        double kept = state.noise.keptWeight(learning);
+        score(channel, state.noise.r, s, kept);
+        if (!channel.passesGate()) {
+            commit(predicted, state, step);
+            return;
+        }
+        double[] e = channel.outcome.innovation;
+        for (int i = 0; i < mean.length; i++) {
+            mean[i] += gain[copies.kindOf(i)] * e[copies.copyOf(i)];
+        }
+        for (int i = 0; i < scatter.length; i++) {
+            scatter[i] = e[i / e.length] * e[i % e.length] / s + FLOOR * (state.noise.weight - kept) * guess[i];
+        }
+        if (!Matrices.allFinite(scatter)) {
+            throw channel.tooLarge();
+        }
+        commit(posterior, state, step);
+        state.noise.absorb(scatter, learning);
+    }
+
+    @Override
+    public Gaussian prediction(Estimate estimate, Interval step, Channel channel) {
+        NiwEstimate state = (NiwEstimate) estimate;
+        move(state, step);
+        channel.measurement().useNoise(state.noise.r);
+        Gaussian gaussian = new Gaussian(mean.length);
+        System.arraycopy(mean, 0, gaussian.mean, 0, mean.length);
+        copies.expand(predicted, state.noise.r, gaussian.ud);
+        return gaussian;
+    }
+
+    @Override
+    public Estimate read(ByteBuffer bytes) {
+        double[] savedMean = new double[mean.length];
+        double[] savedSpread = new double[predicted.length];
+        Bytes.get(bytes, savedMean);
+        Bytes.get(bytes, savedSpread);
+        return new NiwEstimate(copies, savedMean, savedSpread, LearntNoise.read(bytes, copies.count));
+    }
+
+    private void move(NiwEstimate state, Interval step) {
+        if (!step.moves()) {
+            System.arraycopy(state.mean, 0, mean, 0, mean.length);
+            System.arraycopy(state.spread, 0, predicted, 0, predicted.length);
+            return;
+        }
+        transition.over(step.dt()).applyTo(state.mean, step, mean);
+        if (step.dt() != smallDt) {
+            smallDt = Double.NaN;
+            smallF = copies.transition(transition.f);
+            smallQ = copies.factors("Q", transition.noise);
+            smallDt = step.dt();
+        }
+        kernel.predict(smallF, smallQ, state.spread, predicted);
+    }
+
+    // The predictive is Student t with w + 2 degrees of freedom and the covariance s R.
+    private void score(Channel channel, double[] r, double s, double weight) {
+        Measurement measurement = channel.measurement();
+        Outcome outcome = channel.outcome;
+        int d = copies.count;
+        measurement.useNoise(r);
+        for (int i = 0; i < d; i++) {
+            outcome.innovation[i] = measurement.values[i] - Matrices.dot(h[i], mean);
+        }
+        outcome.whiten(measurement.factors, s, scatter);
+        outcome.tailDof = weight + 2;
+        double logDeterminant = 0;
+        for (int i = 0; i < d; i++) {
+            logDeterminant += Math.log(Math.PI * weight * outcome.variance[i]);
+        }
+        outcome.logLikelihood = LogGamma.value(d / 2.0)
+                - LogBeta.value(outcome.tailDof / 2, d / 2.0)
+                - (logDeterminant + (outcome.tailDof + d) * Math.log1p(outcome.nis / weight)) / 2;
+    }
+
+    private void commit(double[] spread, NiwEstimate state, Interval step) {
+        if (!Matrices.allFinite(mean) || !Matrices.allFinite(spread)) {
+            throw Recursion.overflow(step);
+        }
+        System.arraycopy(mean, 0, state.mean, 0, mean.length);
+        System.arraycopy(spread, 0, state.spread, 0, spread.length);
+    }
+}

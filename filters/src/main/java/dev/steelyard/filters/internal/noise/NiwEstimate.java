@@ -1,0 +1,58 @@
+package dev.steelyard.filters.internal.noise;
+
+import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.models.internal.Ud;
+import org.apache.commons.statistics.distribution.TDistribution;
+
+/** x | Sigma ~ N(mean, C (x) Sigma) and Sigma ~ InverseWishart. The marginal of x is a Student t. */
+final class NiwEstimate implements Estimate {
+    final double[] mean;
+    /** The UD factors of C. */
+    final double[] spread;
+
+    final LearntNoise noise;
+
+    private final Copies copies;
+
+    NiwEstimate(Copies copies, double[] mean, double[] spread, LearntNoise noise) {
+        this.copies = copies;
+        this.mean = mean;
+        this.spread = spread;
+        this.noise = noise;
+    }
+
+    @Override
+    public Estimate copy() {
+        return new NiwEstimate(copies, mean.clone(), spread.clone(), noise.copy());
+    }
+
+    @Override
+    public double mean(int state) {
+        return mean[state];
+    }
+
+    @Override
+    public double covariance(int row, int column) {
+        return Ud.entry(spread, copies.size, copies.kindOf(row), copies.kindOf(column))
+                * noise.r[copies.copyOf(row) * copies.count + copies.copyOf(column)];
+    }
+
+    // nu - d + 1 = w + 2 degrees of freedom, so the variance is (w + 2) / w times the squared scale.
+    @Override
+    public double quantile(int state, double probability) {
+        double dof = noise.weight + 2;
+        double scale = Math.sqrt(covariance(state, state) * noise.weight / dof);
+        return mean[state] + scale * TDistribution.of(dof).inverseCumulativeProbability(probability);
+    }
+
+    @Override
+    public double[] noise(int sensor) {
+        return noise.r;
+    }
+
+    @Override
+    public void write(Bytes bytes) {
+        noise.write(bytes.put(mean).put(spread));
+    }
+}

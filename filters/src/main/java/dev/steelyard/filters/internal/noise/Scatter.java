@@ -1,0 +1,54 @@
+package dev.steelyard.filters.internal.noise;
+
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.filters.internal.kalman.Rows;
+import dev.steelyard.models.internal.Columns;
+import dev.steelyard.models.internal.Ldl;
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.models.internal.Measurement;
+import dev.steelyard.models.internal.Ud;
+import java.util.Arrays;
+
+/**
+ * B = E[v v'] for the noise v of the last reading, given the posterior. Over present components it is r r' + H P+ H',
+ * with r = y - H m+. A missing one follows from them by regression on R, plus the variance that they leave unexplained.
+ * Each term is semi-definite, so the learnt R stays so.
+ */
+final class Scatter {
+    private final double[] scatter;
+    private final double[] residual;
+    private final double[][] sensitivity;
+
+    Scatter(int components, int states) {
+        scatter = new double[components * components];
+        residual = new double[components];
+        sensitivity = new double[components][states];
+    }
+
+    /** B, flat and exactly symmetric; valid until the next call. */
+    double[] of(Rows rows, Measurement measurement, double[] shift, Gaussian posterior) {
+        Ldl noise = measurement.factors;
+        int size = residual.length;
+        for (int i = 0; i < size; i++) {
+            residual[i] = 0;
+            Arrays.fill(sensitivity[i], 0);
+        }
+        for (int k = 0; k < noise.count(); k++) {
+            double left = rows.innovation[k] - Matrices.dot(rows.independent[k], shift);
+            for (int i = 0; noise.variance[k] > 0 && i < size; i++) {
+                residual[i] += noise.lower[i][k] * left;
+                Columns.addScaled(noise.lower[i][k], rows.independent[k], sensitivity[i]);
+            }
+        }
+        for (int i = 0; i < size; i++) {
+            for (int j = 0; j <= i; j++) {
+                boolean bothMissing = !measurement.present[i] && !measurement.present[j];
+                scatter[i * size + j] = residual[i] * residual[j]
+                        + Ud.between(posterior.ud, sensitivity[i], sensitivity[j])
+                        + (bothMissing ? noise.remainder[i * size + j] : 0);
+                scatter[j * size + i] = scatter[i * size + j];
+            }
+        }
+        return scatter;
+    }
+}

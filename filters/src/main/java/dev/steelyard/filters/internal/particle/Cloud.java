@@ -1,0 +1,135 @@
+package dev.steelyard.filters.internal.particle;
+
+import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.models.internal.Matrices;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.OptionalDouble;
+
+/** Weighted particles, and the place that their random streams have reached. */
+final class Cloud implements Estimate {
+    final long seed;
+
+    long steps;
+    double[][][] states;
+    Weights weights;
+
+    Moments moments;
+    private boolean hasMean;
+    private boolean hasCovariance;
+
+    Cloud(int particles, int size, long seed) {
+        this.seed = seed;
+        states = Tiles.states(particles, size);
+        weights = new Weights(particles);
+        moments = new Moments(states.length, size);
+    }
+
+    static Cloud read(ByteBuffer bytes, int particles, int size) {
+        Cloud cloud = new Cloud(particles, size, bytes.getLong());
+        cloud.steps = bytes.getLong();
+        for (int tile = 0; tile < cloud.states.length; tile++) {
+            Bytes.get(bytes, cloud.weights.logs[tile]);
+            for (double[] column : cloud.states[tile]) {
+                Bytes.get(bytes, column);
+            }
+        }
+        cloud.weights.settle();
+        return cloud;
+    }
+
+    @Override
+    public void write(Bytes bytes) {
+        bytes.putLong(seed).putLong(steps);
+        for (int tile = 0; tile < states.length; tile++) {
+            bytes.put(weights.logs[tile]);
+            for (double[] column : states[tile]) {
+                bytes.put(column);
+            }
+        }
+    }
+
+    /** To be called whenever the states or the weights are replaced, saying whether the moments hold the new mean. */
+    void changed(boolean withMean) {
+        hasMean = withMean;
+        hasCovariance = false;
+    }
+
+    @Override
+    public Estimate copy() {
+        Cloud copy = new Cloud(weights.particles, moments.mean.length, seed);
+        copy.steps = steps;
+        Arrays.setAll(copy.states, tile -> Matrices.copy(states[tile]));
+        copy.weights.copyFrom(weights);
+        return copy;
+    }
+
+    @Override
+    public double mean(int state) {
+        findMean();
+        return moments.mean[state];
+    }
+
+    @Override
+    public double covariance(int row, int column) {
+        findCovariance();
+        return moments.covariance[row * moments.mean.length + column];
+    }
+
+    /** The least particle at or below which lies at least this share of the weight. */
+    @Override
+    public double quantile(int state, double probability) {
+        double[] sorted = Arrays.stream(states)
+                .flatMapToDouble(tile -> Arrays.stream(tile[state]))
+                .sorted()
+                .toArray();
+        int low = 0;
+        int high = sorted.length - 1;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (weightUpTo(state, sorted[middle]) >= probability) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return sorted[low];
+    }
+
+    @Override
+    public OptionalDouble effectiveSampleSize() {
+        return OptionalDouble.of(weights.effectiveSize);
+    }
+
+    private double weightUpTo(int state, double limit) {
+        double sum = 0;
+        for (int tile = 0; tile < states.length; tile++) {
+            for (int p = 0; p < states[tile][state].length; p++) {
+                sum += states[tile][state][p] <= limit ? weights.scale[tile] * weights.relative[tile][p] : 0;
+            }
+        }
+        return sum;
+    }
+
+    private void findMean() {
+        if (!hasMean) {
+            for (int tile = 0; tile < states.length; tile++) {
+                moments.takeMean(tile, states[tile], weights);
+            }
+            moments.poolMean(weights);
+            hasMean = true;
+        }
+    }
+
+    private void findCovariance() {
+        if (!hasCovariance) {
+            findMean();
+            for (int tile = 0; tile < states.length; tile++) {
+                moments.takeScatter(tile, states[tile], weights);
+            }
+            moments.poolCovariance(weights);
+            hasCovariance = true;
+        }
+    }
+}

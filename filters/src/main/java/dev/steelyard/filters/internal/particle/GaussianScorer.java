@@ -1,0 +1,108 @@
+package dev.steelyard.filters.internal.particle;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.LinearSensor;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.internal.Biases;
+import dev.steelyard.models.internal.Columns;
+import dev.steelyard.models.internal.Ldl;
+import dev.steelyard.models.internal.Measurement;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Scores particles against a Gaussian sensor's reading. On the way it takes the moments of their residuals, which give
+ * the innovation and its covariance, and so the NIS and the gate.
+ */
+final class GaussianScorer {
+    private final Channel channel;
+    private final GaussianSensor sensor;
+    private final Measurement measurement;
+    private final double @Nullable [][] h;
+    private final int[] biases;
+    private final Moments moments;
+    private final Ldl innovationFactors;
+    private final double[] scratch;
+    private double logNormaliser;
+
+    GaussianScorer(Model model, Channel channel, int tiles) {
+        this.channel = channel;
+        sensor = (GaussianSensor) channel.sensor;
+        measurement = channel.measurement();
+        h = sensor instanceof LinearSensor linear ? Biases.extendedMatrix(model, linear) : null;
+        biases = Biases.indices(model, sensor);
+        moments = new Moments(tiles, channel.size);
+        innovationFactors = new Ldl(channel.size);
+        scratch = new double[channel.size];
+        if (sensor.noise().isPresent()) {
+            measurement.load(Reading.of(sensor).values(new double[channel.size]));
+            measurement.logNormaliser();
+        }
+    }
+
+    /** Once for each reading, before its tiles. */
+    void prepare() {
+        logNormaliser = measurement.logNormaliser();
+    }
+
+    /** scores = ln N(y; h(x), R) on one tile. */
+    void score(int tile, double[][] states, Weights prior, Workspace space, double[] scores) {
+        double[][] residuals = space.residuals;
+        findResiduals(states, space);
+        moments.takeMean(tile, residuals, prior);
+        moments.takeScatter(tile, residuals, prior);
+        Arrays.fill(scores, logNormaliser);
+        Ldl noise = measurement.factors;
+        for (int k = 0; k < noise.count(); k++) {
+            double[] part = residuals[noise.order[k]];
+            for (int j = 0; j < k; j++) {
+                Columns.addScaled(-noise.lower[noise.order[k]][j], residuals[noise.order[j]], part);
+            }
+            double factor = -0.5 / noise.variance[k];
+            for (int p = 0; p < scores.length; p++) {
+                scores[p] += factor * part[p] * part[p];
+            }
+        }
+    }
+
+    /** Once for each reading, after its tiles: e = y - E[h(x)] and S = Cov[h(x)] + R. */
+    void summarise(Weights prior) {
+        moments.poolMean(prior);
+        moments.poolCovariance(prior);
+        int size = channel.size;
+        for (int i = 0; i < size; i++) {
+            channel.outcome.innovation[i] = measurement.present[i] ? moments.mean[i] : Double.NaN;
+            for (int j = 0; j < size; j++) {
+                moments.covariance[i * size + j] += measurement.noise(i, j);
+            }
+        }
+        innovationFactors.factor(moments.covariance, measurement.present);
+        channel.outcome.whiten(innovationFactors, 1, scratch);
+    }
+
+    private void findResiduals(double[][] states, Workspace space) {
+        double[][] residuals = space.residuals;
+        for (int i = 0; i < channel.size; i++) {
+            Arrays.fill(residuals[i], measurement.values[i]);
+        }
+        if (h != null) {
+            for (int i = 0; i < h.length; i++) {
+                for (int s = 0; s < states.length; s++) {
+                    Columns.addScaled(-h[i][s], states[s], residuals[i]);
+                }
+            }
+            return;
+        }
+        double[] expected = space.expected[channel.index];
+        for (int p = 0; p < states[0].length; p++) {
+            Columns.read(states, p, space.state);
+            Arrays.fill(expected, Double.NaN);
+            sensor.mean(space.state, channel.reading(), expected);
+            for (int i = 0; i < expected.length; i++) {
+                residuals[i][p] -= expected[i] + (biases[i] < 0 ? 0 : states[biases[i]][p]);
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.steelyard.filters.internal.particle;
+
+import java.util.Arrays;
+
+/**
+ * Particles are kept in tiles that fit the processor's first cache. A tile is the unit of work for a thread and has its
+ * own random stream, and tiles are always summed in order, so results do not depend on the number of threads.
+ */
+final class Tiles {
+    static final int SHIFT = 10;
+    static final int SIZE = 1 << SHIFT;
+
+    private Tiles() {}
+
+    static int count(int particles) {
+        return (particles + SIZE - 1) >> SHIFT;
+    }
+
+    static int length(int tile, int particles) {
+        return Math.min(SIZE, particles - (tile << SHIFT));
+    }
+
+    /** One number for each particle, by tile. */
+    static double[][] column(int particles) {
+        double[][] column = new double[count(particles)][];
+        Arrays.setAll(column, tile -> new double[length(tile, particles)]);
+        return column;
+    }
+
+    /** A column in which all the full tiles are one array. */
+    static double[][] shared(int particles) {
+        double[][] column = new double[count(particles)][];
+        Arrays.fill(column, new double[SIZE]);
+        column[column.length - 1] = new double[length(column.length - 1, particles)];
+        return column;
+    }
+
+    /** States by tile, then state, then particle. */
+    static double[][][] states(int particles, int size) {
+        double[][][] states = new double[count(particles)][][];
+        Arrays.setAll(states, tile -> new double[size][length(tile, particles)]);
+        return states;
+    }
+
+    // Four partial totals, because each addition must otherwise wait for the last.
+    static double dot(double[] x, double[] y) {
+        double a = 0;
+        double b = 0;
+        double c = 0;
+        double d = 0;
+        int p = 0;
+        for (; p < x.length - 3; p += 4) {
+            a += x[p] * y[p];
+            b += x[p + 1] * y[p + 1];
+            c += x[p + 2] * y[p + 2];
+            d += x[p + 3] * y[p + 3];
+        }
+        for (; p < x.length; p++) {
+            a += x[p] * y[p];
+        }
+        return (a + b) + (c + d);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.steelyard.filters.internal.particle;
+
+import dev.steelyard.models.internal.Columns;
+
+/**
+ * Log weights, which cannot underflow, and all that follows from them alone. Within a tile, weights are relative to
+ * its largest.
+ */
+final class Weights {
+    final int particles;
+    final double[][] logs;
+    /** exp(log weight - the tile's largest). */
+    final double[][] relative;
+    /** What turns a tile's relative weights into ones that sum to 1 over the cloud. */
+    final double[] scale;
+    /** The sum of each tile's relative weights. */
+    final double[] sums;
+
+    double logTotal;
+    double effectiveSize;
+
+    private final double[] peaks;
+    private final double[] squares;
+
+    /** Equal weights, for now. */
+    Weights(int particles) {
+        this(particles, Tiles.column(particles), Tiles.column(particles));
+    }
+
+    /** Equal weights for good. Their tiles share their arrays, which so stay in the cache. */
+    static Weights equal(int particles) {
+        return new Weights(particles, Tiles.shared(particles), Tiles.shared(particles));
+    }
+
+    private Weights(int particles, double[][] logs, double[][] relative) {
+        this.particles = particles;
+        this.logs = logs;
+        this.relative = relative;
+        scale = new double[logs.length];
+        sums = new double[logs.length];
+        peaks = new double[logs.length];
+        squares = new double[logs.length];
+        settle();
+    }
+
+    void copyFrom(Weights other) {
+        for (int tile = 0; tile < logs.length; tile++) {
+            System.arraycopy(other.logs[tile], 0, logs[tile], 0, logs[tile].length);
+        }
+        settle();
+    }
+
+    /** Brings everything in line with the log weights. */
+    void settle() {
+        for (int tile = 0; tile < logs.length; tile++) {
+            settle(tile);
+        }
+        total();
+    }
+
+    /** Bayes' rule on one tile, whose logs now hold the reading's scores. */
+    void multiply(int tile, Weights prior) {
+        double[] mine = logs[tile];
+        double[] theirs = prior.logs[tile];
+        double shift = prior.logTotal;
+        for (int p = 0; p < mine.length; p++) {
+            mine[p] += theirs[p] - shift;
+        }
+        settle(tile);
+    }
+
+    /** Sums the tiles. The total is minus infinity if every weight is zero, and NaN if any is NaN or infinite. */
+    void total() {
+        double peak = Double.NEGATIVE_INFINITY;
+        for (double each : peaks) {
+            peak = Math.max(peak, each);
+        }
+        double sum = 0;
+        double sumOfSquares = 0;
+        for (int tile = 0; tile < logs.length; tile++) {
+            scale[tile] = Math.exp(peaks[tile] - peak);
+            sum += scale[tile] * sums[tile];
+            sumOfSquares += scale[tile] * scale[tile] * squares[tile];
+        }
+        for (int tile = 0; tile < logs.length; tile++) {
+            scale[tile] /= sum;
+        }
+        logTotal = peak == Double.NEGATIVE_INFINITY ? peak : peak + Math.log(sum);
+        effectiveSize = sum * sum / sumOfSquares;
+    }
+
+    private void settle(int tile) {
+        double peak = Double.NEGATIVE_INFINITY;
+        for (double log : logs[tile]) {
+            if (log > peak) {
+                peak = log;
+            }
+        }
+        Columns.exp(1, logs[tile], peak == Double.NEGATIVE_INFINITY ? 0 : -peak, relative[tile]);
+        sumAndSquare(tile);
+        peaks[tile] = Double.isNaN(sums[tile]) ? Double.NaN : peak;
+    }
+
+    private void sumAndSquare(int tile) {
+        double[] w = relative[tile];
+        double evenSum = 0;
+        double oddSum = 0;
+        double evenSquares = 0;
+        double oddSquares = 0;
+        for (int p = 0; p < w.length - 1; p += 2) {
+            evenSum += w[p];
+            oddSum += w[p + 1];
+            evenSquares += w[p] * w[p];
+            oddSquares += w[p + 1] * w[p + 1];
+        }
+        double last = w.length % 2 == 0 ? 0 : w[w.length - 1];
+        sums[tile] = evenSum + oddSum + last;
+        squares[tile] = evenSquares + oddSquares + last * last;
+    }
+}

@@ -1,0 +1,5 @@
+/** The particle filter. Not API. */
+@NullMarked
+package dev.steelyard.filters.internal.particle;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,80 @@
+package dev.steelyard.models;
+
+import dev.steelyard.models.internal.Checks;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * x' = F x + B u + offset + N(0, Q), with fixed matrices: one step for each new time, or round(dt / period) steps if
+ * it has a period. Made by {@link Motions#linear(double[][], double[][])}.
+ */
+public final class DiscreteMotion implements LinearMotion {
+    private final List<String> states;
+    private final Affine step;
+    private final double period;
+
+    DiscreteMotion(List<String> states, Affine step, double period) {
+        this.states = Checks.names("states", states, step.size());
+        this.step = step;
+        this.period = period;
+    }
+
+    /** Names the states, which are otherwise x0, x1 and so on. */
+    public DiscreteMotion withStates(String... names) {
+        return new DiscreteMotion(List.of(names), step, period);
+    }
+
+    /** Adds control inputs. B has a row for each state and a column for each control. */
+    public DiscreteMotion withControls(double[][] b) {
+        return new DiscreteMotion(states, step.withControls(b), period);
+    }
+
+    /** Adds a constant at each step. */
+    public DiscreteMotion withOffset(double... offset) {
+        return new DiscreteMotion(states, step.withOffset(offset), period);
+    }
+
+    /** Makes one step stand for so many seconds, so that a gap takes several. */
+    public DiscreteMotion withPeriod(double seconds) {
+        return new DiscreteMotion(states, step, Checks.positive("period", seconds));
+    }
+
+    /** The seconds that one step stands for, if that is fixed. */
+    public OptionalDouble period() {
+        return period > 0 ? OptionalDouble.of(period) : OptionalDouble.empty();
+    }
+
+    @Override
+    public List<String> states() {
+        return states;
+    }
+
+    @Override
+    public int controls() {
+        return step.controls();
+    }
+
+    @Override
+    public double[][] transition(double dt) {
+        return over(dt).f().get2DData();
+    }
+
+    @Override
+    public double[][] processNoise(double dt) {
+        return over(dt).q().get2DData();
+    }
+
+    @Override
+    public double[][] controlMatrix(double dt) {
+        return over(dt).b().get2DData();
+    }
+
+    @Override
+    public double[] offset(double dt) {
+        return over(dt).offset().getData().clone();
+    }
+
+    private Affine over(double dt) {
+        return period > 0 ? step.repeated(Math.round(dt / period)) : step;
+    }
+}

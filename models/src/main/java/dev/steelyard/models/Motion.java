@@ -1,0 +1,31 @@
+package dev.steelyard.models;
+
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/**
+ * How a state moves through time: x' ~ p(x' | x). This, the weakest rung, only samples, and so runs under particle
+ * filters. {@link GaussianMotion} and {@link LinearMotion} are the stronger ones.
+ *
+ * <p>A motion is shared by all threads, so it must not change.
+ */
+public interface Motion {
+    /** The names of the states, in order. */
+    List<String> states();
+
+    /** Replaces the state with a draw of the next one. */
+    void sample(double[] state, Step step, RandomGenerator random);
+
+    /** The number of control inputs. */
+    default int controls() {
+        return 0;
+    }
+
+    /**
+     * Whether a reading's control acts from that reading onward, as in continuous time. Otherwise it acts on the step
+     * that leads to the reading.
+     */
+    default boolean isContinuous() {
+        return false;
+    }
+}

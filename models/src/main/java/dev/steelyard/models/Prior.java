@@ -1,0 +1,55 @@
+package dev.steelyard.models;
+
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Matrices;
+import java.util.Arrays;
+
+/** What is known of the motion's states at the time of the first reading: N(mean, covariance), or nothing. */
+public final class Prior {
+    private static final Prior DIFFUSE = new Prior(new double[0], new double[0][]);
+
+    private final double[] mean;
+    private final double[][] covariance;
+
+    private Prior(double[] mean, double[][] covariance) {
+        this.mean = mean;
+        this.covariance = covariance;
+    }
+
+    /** Nothing is known: the exact limit of an ever wider Gaussian. Only a linear model can start from it. */
+    public static Prior diffuse() {
+        return DIFFUSE;
+    }
+
+    /** N(mean, covariance). The covariance may be singular or zero. */
+    public static Prior gaussian(double[] mean, double[][] covariance) {
+        int size = Checks.stateCount(mean.length);
+        return new Prior(
+                Checks.vector("the prior's mean", mean, size),
+                Checks.covariance("the prior's covariance", covariance, size));
+    }
+
+    /** Independent states, each with its mean and standard deviation. */
+    public static Prior independent(double[] mean, double[] sd) {
+        return gaussian(
+                mean,
+                Matrices.diagonal(Arrays.stream(Checks.vector("the prior's sd", sd, mean.length))
+                        .map(value -> Checks.nonNegative("the prior's sd", value) * value)
+                        .toArray()));
+    }
+
+    /** Whether nothing is known. */
+    public boolean isDiffuse() {
+        return mean.length == 0;
+    }
+
+    /** The mean; empty if diffuse. */
+    public double[] mean() {
+        return mean.clone();
+    }
+
+    /** The covariance; empty if diffuse. */
+    public double[][] covariance() {
+        return Matrices.copy(covariance);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.steelyard.models;
+
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Matrices;
+import java.time.Instant;
+import java.util.Arrays;
+
+/**
+ * One reading of one sensor, to be filled and passed to a filter again and again: reusing it allocates nothing. It
+ * keeps whatever was last set. A filter never changes it or holds on to it.
+ */
+public final class Reading {
+    private final Sensor sensor;
+    private final double[] values;
+    private final double[] noise;
+    private double[] control = new double[0];
+    private double seconds = Double.NaN;
+    private double nanos;
+    private boolean hasNoise;
+
+    private Reading(Sensor sensor) {
+        this.sensor = sensor;
+        values = Matrices.filled(sensor.components().size(), Double.NaN);
+        noise = new double[values.length * values.length];
+    }
+
+    /** A reading with no time yet, and every component missing. */
+    public static Reading of(Sensor sensor) {
+        return new Reading(sensor);
+    }
+
+    /** Sets the time, in seconds. */
+    public Reading at(double time) {
+        return at(time, 0);
+    }
+
+    /** Sets the time, as seconds since the epoch. */
+    public Reading at(Instant time) {
+        return at((double) time.getEpochSecond(), time.getNano());
+    }
+
+    /** Sets a time that has more digits than one double holds. Differences are taken part by part. */
+    public Reading at(double wholeSeconds, double nanoseconds) {
+        seconds = wholeSeconds;
+        nanos = nanoseconds;
+        return this;
+    }
+
+    /** Sets one component; NaN means missing. */
+    public Reading set(int component, double value) {
+        values[component] = value;
+        return this;
+    }
+
+    /** Sets the only component. */
+    public Reading values(double value) {
+        requireSize(1, "values");
+        return set(0, value);
+    }
+
+    /** Sets both components. */
+    public Reading values(double first, double second) {
+        requireSize(2, "values");
+        return set(0, first).set(1, second);
+    }
+
+    /** Sets all three components. */
+    public Reading values(double first, double second, double third) {
+        requireSize(3, "values");
+        return set(0, first).set(1, second).set(2, third);
+    }
+
+    /** Sets every component. */
+    public Reading values(double... all) {
+        requireSize(all.length, "values");
+        System.arraycopy(all, 0, values, 0, all.length);
+        return this;
+    }
+
+    /** Gives this reading its own noise covariance, in place of the sensor's. Rows of missing components are unused. */
+    public Reading noise(double[][] covariance) {
+        requireSize(covariance.length, "rows of noise");
+        for (double[] row : covariance) {
+            requireSize(row.length, "columns of noise");
+        }
+        Matrices.flatten(covariance, noise, values.length);
+        hasNoise = true;
+        return this;
+    }
+
+    /** Gives this reading its own independent noise: a standard deviation for each component. */
+    public Reading sd(double... sd) {
+        requireSize(sd.length, "standard deviations");
+        for (int i = 0; i < sd.length; i++) {
+            if (sd[i] < 0) {
+                throw new IllegalArgumentException(Checks.component(sensor, i) + " has the negative sd " + sd[i]);
+            }
+        }
+        Arrays.fill(noise, 0);
+        for (int i = 0; i < sd.length; i++) {
+            noise[i * sd.length + i] = sd[i] * sd[i];
+        }
+        hasNoise = true;
+        return this;
+    }
+
+    /** Goes back to the sensor's noise. */
+    public Reading clearNoise() {
+        hasNoise = false;
+        return this;
+    }
+
+    /** Sets the motion's control inputs. NaN, or no inputs at all, keeps what the belief holds. */
+    public Reading control(double... inputs) {
+        if (control.length != inputs.length) {
+            control = new double[inputs.length];
+        }
+        System.arraycopy(inputs, 0, control, 0, inputs.length);
+        return this;
+    }
+
+    /** The sensor that made it. */
+    public Sensor sensor() {
+        return sensor;
+    }
+
+    /** The time in seconds, rounded to one double. */
+    public double time() {
+        return seconds + nanos / 1e9;
+    }
+
+    /** The first part of the time. */
+    public double seconds() {
+        return seconds;
+    }
+
+    /** The second part of the time; zero if it was set as one double. */
+    public double nanos() {
+        return nanos;
+    }
+
+    /** One component; NaN if missing. */
+    public double value(int component) {
+        return values[component];
+    }
+
+    /** Whether it has its own noise. */
+    public boolean hasNoise() {
+        return hasNoise;
+    }
+
+    /** One entry of its own noise covariance. */
+    public double covariance(int row, int column) {
+        return noise[row * values.length + column];
+    }
+
+    /** How many control inputs it gives. */
+    public int controls() {
+        return control.length;
+    }
+
+    /** One control input. */
+    public double controlInput(int index) {
+        return control[index];
+    }
+
+    private void requireSize(int size, String what) {
+        if (size != values.length) {
+            throw new IllegalArgumentException("sensor " + sensor.name() + " has the components " + sensor.components()
+                    + ", but the reading gives " + size + " " + what);
+        }
+    }
+}

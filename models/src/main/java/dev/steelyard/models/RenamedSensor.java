@@ -1,0 +1,27 @@
+package dev.steelyard.models;
+
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** Another sensor, under new names. */
+record RenamedSensor(Sensor sensor, String name, List<String> components) implements Sensor {
+    @Override
+    public double logLikelihood(double[] state, Reading reading) {
+        return sensor.logLikelihood(state, reading);
+    }
+
+    @Override
+    public void logLikelihoods(double[][] states, Reading reading, double[] scores) {
+        sensor.logLikelihoods(states, reading, scores);
+    }
+
+    @Override
+    public void validate(Reading reading) {
+        sensor.validate(reading);
+    }
+
+    @Override
+    public void sample(double[] state, RandomGenerator random, Reading reading) {
+        sensor.sample(state, random, reading);
+    }
+}

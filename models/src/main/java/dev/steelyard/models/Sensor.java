@@ -1,0 +1,48 @@
+package dev.steelyard.models;
+
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Columns;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/**
+ * How a reading depends on the state: y ~ p(y | x). This, the weakest rung, only scores readings, and so runs under
+ * particle filters. {@link GaussianSensor} and {@link LinearSensor} are the stronger ones.
+ *
+ * <p>A sensor is shared by all threads, so it must not change.
+ */
+public interface Sensor {
+    /** The name, which no other sensor of the model has. */
+    String name();
+
+    /** The names of a reading's components, in order. */
+    List<String> components();
+
+    /** ln p(reading | state). At least one component is present; a missing one is NaN. */
+    double logLikelihood(double[] state, Reading reading);
+
+    /**
+     * Scores many particles at once: {@code states[s][p]} is state s of particle p, and there are as many particles as
+     * scores. Override it with loops over the columns for speed.
+     */
+    default void logLikelihoods(double[][] states, Reading reading, double[] scores) {
+        double[] state = new double[states.length];
+        for (int p = 0; p < scores.length; p++) {
+            Columns.read(states, p, state);
+            scores[p] = logLikelihood(state, reading);
+        }
+    }
+
+    /** Throws an {@link IllegalArgumentException} for a reading that this sensor could never give. */
+    default void validate(Reading reading) {}
+
+    /** Sets the reading's values to a draw for this state. Only simulation needs it. */
+    default void sample(double[] state, RandomGenerator random, Reading reading) {
+        throw new IllegalArgumentException("sensor " + name() + " cannot be simulated: it does not override sample");
+    }
+
+    /** The same sensor under another name, and with other component names if any are given. */
+    default Sensor named(String name, String... components) {
+        return new RenamedSensor(this, name, Checks.renamed(components(), components));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.steelyard.models;
+
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Matrices;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All of a Gaussian sensor but its function, validated. The arrays are never changed or handed out. */
+@SuppressWarnings("ArrayRecordComponent")
+record SensorSettings(
+        String name,
+        List<String> components,
+        double @Nullable [][] noise,
+        double[] offset,
+        double[] biasSd,
+        @Nullable TangentPlane plane) {
+
+    static SensorSettings of(String name, List<String> components, double[][] noise, @Nullable TangentPlane plane) {
+        double[] zeros = new double[components.size()];
+        return new SensorSettings(name, Checks.names("components", components), null, zeros, zeros, plane)
+                .withNoise(noise);
+    }
+
+    SensorSettings named(String newName, String... newComponents) {
+        return new SensorSettings(newName, Checks.renamed(components, newComponents), noise, offset, biasSd, plane);
+    }
+
+    SensorSettings withNoise(double @Nullable [][] r) {
+        double[][] checked = r == null ? null : Checks.covariance("R", r, components.size());
+        return new SensorSettings(name, components, checked, offset, biasSd, plane);
+    }
+
+    SensorSettings withOffset(double... values) {
+        return new SensorSettings(name, components, noise, forEachComponent("offset", values), biasSd, plane);
+    }
+
+    SensorSettings withBias(double... sd) {
+        double[] checked = forEachComponent("the bias's sd", sd);
+        Arrays.stream(checked).forEach(value -> Checks.nonNegative("the bias's sd", value));
+        return new SensorSettings(name, components, noise, offset, checked, plane);
+    }
+
+    private double[] forEachComponent(String what, double[] values) {
+        int size = components.size();
+        return Checks.vector(what, values.length == 1 ? Matrices.filled(size, values[0]) : values, size);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.steelyard.models;
+
+import dev.steelyard.models.internal.Biases;
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Columns;
+import dev.steelyard.models.internal.Initial;
+import dev.steelyard.models.internal.Interval;
+import dev.steelyard.models.internal.Measurement;
+import dev.steelyard.models.internal.Mover;
+import dev.steelyard.models.internal.RandomStream;
+import dev.steelyard.models.internal.Ud;
+
+/**
+ * One true path of a model, and readings of it. The path starts from a draw of the prior, or from zero if that is
+ * diffuse. The same seed and calls give the same numbers.
+ */
+public final class Simulation {
+    private final Model model;
+    private final RandomStream random = new RandomStream();
+    private final Interval step;
+    private final Mover mover;
+    private final double[] state;
+    private final double[][] from;
+    private final double[][] to;
+    private double time = Double.NaN;
+
+    private Simulation(Model model, long seed) {
+        this.model = model;
+        random.restart(seed, 0, 0);
+        Initial initial = Initial.of(model, model.prior());
+        state = initial.mean;
+        Ud.addDraw(Ud.factor(initial.covariance), random, state);
+        step = new Interval(model.motion().controls());
+        mover = Mover.of(model);
+        from = new double[state.length][1];
+        to = new double[state.length][1];
+    }
+
+    /** A path that starts at the time of its first reading. */
+    public static Simulation of(Model model, long seed) {
+        return new Simulation(model, seed);
+    }
+
+    /** Moves the path on to this time, and reads it. */
+    public Reading read(double at, Sensor sensor) {
+        return read(Reading.of(sensor).at(at));
+    }
+
+    /** Moves the path on to the reading's time, and sets its values. Its control and its own noise are honoured. */
+    public Reading read(Reading reading) {
+        Sensor sensor = reading.sensor();
+        Checks.indexOf(sensor, model);
+        step.plan(time, 0, reading.time(), 0);
+        step.takeControls(step.nextControl.clone(), reading, model.motion().isContinuous());
+        if (step.moves()) {
+            Columns.write(state, from, 0);
+            mover.move(from, to, step, random);
+            Columns.read(to, 0, state);
+        }
+        time = reading.time();
+        if (sensor instanceof GaussianSensor gaussian) {
+            double[] expected = new double[sensor.components().size()];
+            gaussian.mean(state, reading, expected);
+            int[] biases = Biases.indices(model, sensor);
+            for (int i = 0; i < expected.length; i++) {
+                expected[i] += biases[i] < 0 ? 0 : state[biases[i]];
+            }
+            new Measurement(gaussian).draw(expected, random, reading);
+        } else {
+            sensor.sample(state.clone(), random, reading);
+        }
+        return reading;
+    }
+
+    /** The true state at the last reading, in the order of {@link Model#states()}. */
+    public double[] state() {
+        return state.clone();
+    }
+}

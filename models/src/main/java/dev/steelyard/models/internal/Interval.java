@@ -1,0 +1,78 @@
+package dev.steelyard.models.internal;
+
+import dev.steelyard.models.LateReadingException;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.Step;
+import org.jspecify.annotations.Nullable;
+
+/** The step from a belief's time to a reading's: scratch space that is filled again for each. */
+public final class Interval implements Step {
+    /** The controls to hold once the step is taken. */
+    public final double[] nextControl;
+
+    private final double[] control;
+    private double dt;
+    private double seconds;
+    private double nanos;
+
+    /** For a motion with so many controls. */
+    public Interval(int controls) {
+        control = new double[controls];
+        nextControl = new double[controls];
+    }
+
+    /** The difference of two times that each have two parts; exact before its last rounding, up to 104 days. */
+    public static double between(double fromSeconds, double fromNanos, double toSeconds, double toNanos) {
+        double whole = toSeconds - fromSeconds;
+        return fromNanos == toNanos ? whole : (whole * 1e9 + (toNanos - fromNanos)) / 1e9;
+    }
+
+    /** Sets the two ends. A start of NaN means that there is no time yet, and so no move. */
+    public void plan(double fromSeconds, double fromNanos, double toSeconds, double toNanos) {
+        if (!Double.isFinite(toSeconds + toNanos)) {
+            throw new IllegalArgumentException("the time is " + (toSeconds + toNanos) + ", but must be finite");
+        }
+        seconds = toSeconds;
+        nanos = toNanos;
+        dt = Double.isNaN(fromSeconds) ? 0 : between(fromSeconds, fromNanos, toSeconds, toNanos);
+        if (dt < 0) {
+            throw new LateReadingException(-dt);
+        }
+    }
+
+    /** Sets the controls from those held and those that the reading, if any, gives. */
+    public void takeControls(double[] held, @Nullable Reading reading, boolean continuous) {
+        if (reading != null && reading.controls() != 0 && reading.controls() != control.length) {
+            throw new IllegalArgumentException(
+                    "the motion has " + control.length + " controls, but the reading gives " + reading.controls());
+        }
+        for (int i = 0; i < control.length; i++) {
+            double given = reading == null || reading.controls() == 0 ? Double.NaN : reading.controlInput(i);
+            if (Double.isInfinite(given)) {
+                throw new IllegalArgumentException("control " + i + " is " + given + ", but must be finite");
+            }
+            nextControl[i] = Double.isNaN(given) ? held[i] : given;
+            control[i] = continuous ? held[i] : nextControl[i];
+        }
+    }
+
+    /** Whether any time passes. */
+    public boolean moves() {
+        return dt > 0;
+    }
+
+    @Override
+    public double dt() {
+        return dt;
+    }
+
+    @Override
+    public double time() {
+        return seconds + nanos / 1e9;
+    }
+
+    @Override
+    public double control(int index) {
+        return control[index];
+    }
+}

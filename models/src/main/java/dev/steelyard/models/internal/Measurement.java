@@ -1,0 +1,143 @@
+package dev.steelyard.models.internal;
+
+import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.TangentPlane;
+import java.util.Arrays;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** A Gaussian sensor's reading, validated and made ready for a filter: scratch space that is filled again for each. */
+public final class Measurement {
+    public static final double LOG_TWO_PI = Math.log(2 * Math.PI);
+
+    /** y - offset, in the model's units; NaN where missing. */
+    public final double[] values;
+
+    public final boolean[] present;
+    /** The factors of the block of R that is present. */
+    public final Ldl factors;
+
+    private final GaussianSensor sensor;
+    private final @Nullable TangentPlane plane;
+    private final double[] offset;
+    private final double @Nullable [] sensorNoise;
+    private final double[] noise;
+    private boolean factorsAreSensors;
+    private long version;
+
+    /** Space for this sensor's readings. */
+    public Measurement(GaussianSensor sensor) {
+        int size = sensor.components().size();
+        this.sensor = sensor;
+        plane = sensor.plane().orElse(null);
+        offset = sensor.offset();
+        sensorNoise = sensor.noise().map(Matrices::flat).orElse(null);
+        noise = new double[size * size];
+        values = new double[size];
+        present = new boolean[size];
+        factors = new Ldl(size);
+    }
+
+    /** Takes a reading whose values are finite or missing. R is factored again only if its present block changed. */
+    public void load(Reading reading) {
+        if (plane != null) {
+            project(reading, plane);
+        }
+        for (int i = 0; i < values.length; i++) {
+            values[i] = (plane == null ? reading.value(i) : values[i]) - offset[i];
+            boolean isPresent = !Double.isNaN(values[i]);
+            factorsAreSensors &= present[i] == isPresent;
+            present[i] = isPresent;
+        }
+        if (reading.hasNoise() || !factorsAreSensors) {
+            loadNoise(reading);
+        }
+    }
+
+    /** Weighs the loaded reading by this flat R, which is semi-definite, in place of the sensor's. */
+    public void useNoise(double[] r) {
+        System.arraycopy(r, 0, noise, 0, noise.length);
+        factors.factor(noise, present);
+        factorsAreSensors = false;
+        version++;
+    }
+
+    /** One entry of the R in use. */
+    public double noise(int row, int column) {
+        return noise[row * values.length + column];
+    }
+
+    /** A number that changes whenever the factors do. */
+    public long version() {
+        return version;
+    }
+
+    /** ln N(values; expected, R) over the present components. */
+    public double logDensity(double[] expected) {
+        double[] residual = new double[values.length];
+        Arrays.setAll(residual, i -> values[i] - expected[i]);
+        double[] parts = new double[values.length];
+        factors.decorrelate(residual, parts);
+        double sum = logNormaliser();
+        for (int k = 0; k < factors.count(); k++) {
+            sum -= 0.5 * parts[k] * parts[k] / factors.variance[k];
+        }
+        return sum;
+    }
+
+    /** -ln |2 pi R| / 2 over the present components. A singular R has no density, and is refused. */
+    public double logNormaliser() {
+        double sum = 0;
+        for (int k = 0; k < factors.count(); k++) {
+            if (factors.variance[k] == 0) {
+                throw new IllegalArgumentException(Checks.component(sensor, factors.order[k])
+                        + " has no noise, so no particle could match it: give it some, or use the kalman filter");
+            }
+            sum -= 0.5 * (LOG_TWO_PI + Math.log(factors.variance[k]));
+        }
+        return sum;
+    }
+
+    /** Sets the reading's values to a draw around {@code expected}, which is overwritten. */
+    public void draw(double[] expected, RandomGenerator random, Reading reading) {
+        Arrays.fill(present, true);
+        loadNoise(reading);
+        Ud.addDraw(Ud.factor(Matrices.rows(noise, expected.length)), random, expected);
+        Arrays.setAll(expected, i -> expected[i] + offset[i]);
+        reading.values(plane == null ? expected : plane.toLatLon(expected[0], expected[1]));
+    }
+
+    // Half a fix cannot be placed on the plane, so both halves count as missing.
+    private void project(Reading reading, TangentPlane onto) {
+        if (Double.isNaN(reading.value(0) + reading.value(1))) {
+            Arrays.fill(values, Double.NaN);
+            return;
+        }
+        try {
+            onto.project(reading.value(0), reading.value(1), values);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("sensor " + sensor.name() + ": " + e.getMessage(), e);
+        }
+    }
+
+    private void loadNoise(Reading reading) {
+        factorsAreSensors = false;
+        if (reading.hasNoise()) {
+            version++;
+            for (int i = 0; i < noise.length; i++) {
+                noise[i] = reading.covariance(i / values.length, i % values.length);
+            }
+            String fault = factors.faultOf(noise, present);
+            if (fault != null) {
+                throw new IllegalArgumentException("sensor " + sensor.name() + ": the reading's noise " + fault);
+            }
+        } else if (sensorNoise != null) {
+            useNoise(sensorNoise);
+            factorsAreSensors = true;
+        } else {
+            throw new IllegalArgumentException(
+                    "sensor " + sensor.name() + " has no noise of its own, and the reading gives none");
+        }
+    }
+}
