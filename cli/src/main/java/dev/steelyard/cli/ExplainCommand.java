@@ -1,0 +1,110 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.streams.internal.files.FileRun;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Records;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.output.Stories;
+import dev.steelyard.streams.internal.tracks.Estimate;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** steelyard explain. */
+@Command(
+        name = "explain",
+        description = "Filter a file, and tell each update as a weighted average.",
+        footer = {"", "Example: steelyard explain examples/nile.yaml examples/nile.csv --rows 28-30"})
+final class ExplainCommand extends FileCommand {
+    private static final Pattern RANGE = Pattern.compile("([1-9]\\d{0,17})(-([1-9]\\d{0,17})?)?");
+
+    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
+    @Nullable
+    Path output;
+
+    @Option(names = "--format", paramLabel = "text|jsonl", description = "For people (the default), or for programs.")
+    Format format = Format.TEXT;
+
+    @Option(names = "--key", description = "Only this key's rows.")
+    @Nullable
+    String key;
+
+    @Option(
+            names = "--rows",
+            split = ",",
+            paramLabel = "RANGE",
+            description =
+                    "Only these rows, as in 3,10-12,90- . They count from 1, among those of --key if it is given.")
+    List<String> rows = new ArrayList<>();
+
+    private long seen;
+    private long selected;
+
+    /** The forms of an explanation. */
+    enum Format {
+        TEXT,
+        JSONL
+    }
+
+    private record Range(long first, long last) {
+        static Range parse(String text) {
+            Matcher parts = RANGE.matcher(text);
+            if (!parts.matches()) {
+                throw new IllegalArgumentException(
+                        "--rows takes rows and ranges from 1, as in 3,10-12,90- , not " + text);
+            }
+            long first = Long.parseLong(parts.group(1));
+            if (parts.group(2) == null) {
+                return new Range(first, first);
+            }
+            return new Range(first, parts.group(3) == null ? Long.MAX_VALUE : Long.parseLong(parts.group(3)));
+        }
+    }
+
+    @Override
+    public void run(Console console) throws IOException {
+        super.run(console);
+        if (selected == 0) {
+            throw new IllegalArgumentException(
+                    seen == 0 ? "no row has the key " + key : "--rows selects none of the " + seen + " rows");
+        }
+    }
+
+    @Override
+    @Nullable
+    Path outputFile() {
+        return output;
+    }
+
+    @Override
+    FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException {
+        if (plan.type().equals("particle")) {
+            throw new IllegalArgumentException(
+                    "a particle update is not a weighted average of a prediction and a reading."
+                            + " For a linear model, use --filter kalman");
+        }
+        List<Range> ranges = rows.stream().map(Range::parse).toList();
+        Sink<Estimate> sink =
+                format == Format.JSONL ? Sink.jsonLines(out, Records::write) : Sink.text(out, Stories::of);
+        return new FileRun(plan, sink, rejections).explaining(rowKey -> selects(rowKey, ranges));
+    }
+
+    private boolean selects(String rowKey, List<Range> ranges) {
+        if (key != null && !key.equals(rowKey)) {
+            return false;
+        }
+        seen++;
+        boolean wanted =
+                ranges.isEmpty() || ranges.stream().anyMatch(range -> range.first <= seen && seen <= range.last);
+        selected += wanted ? 1 : 0;
+        return wanted;
+    }
+}

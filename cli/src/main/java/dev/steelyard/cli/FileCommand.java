@@ -1,0 +1,81 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.streams.internal.files.FileRun;
+import dev.steelyard.streams.internal.files.Summary;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Json;
+import dev.steelyard.streams.internal.output.Records;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What the commands that filter a file have in common. */
+abstract class FileCommand implements Task {
+    @Mixin
+    JobOptions job = new JobOptions();
+
+    @Parameters(index = "1", paramLabel = "FILE", description = "CSV or JSON Lines; - is standard input.")
+    Path file = Path.of("");
+
+    @Option(names = "--summary", paramLabel = "FILE", description = "Write the summary here too, as JSON.")
+    @Nullable
+    Path summaryFile;
+
+    @Option(names = "--rejects", paramLabel = "FILE", description = "Write each rejected row here, as JSON Lines.")
+    @Nullable
+    Path rejectsFile;
+
+    /** The file for the result, unless it goes to standard output. */
+    abstract @Nullable Path outputFile();
+
+    /** The run that writes this command's result. */
+    abstract FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException;
+
+    @Override
+    public void run(Console console) throws IOException {
+        Plan plan = job.load();
+        try (OutputFiles files = new OutputFiles(job.file, file)) {
+            OutputStream out = files.open("--output", outputFile(), console.out());
+            OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
+            OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
+            FileRun run = prepare(plan, out, rejections(rejectsOut, console));
+            Summary summary;
+            try (InputFile input = new InputFile(file, console, outputFile() != null || !console.printsToTerminal())) {
+                summary = run.over(file.toString(), input.bytes());
+            }
+            summary.lines().forEach(console::say);
+            summaryOut.write(Json.bytes(json -> Json.write(json.useDefaultPrettyPrinter(), summary.fields())));
+            summaryOut.write('\n');
+            if (!summary.hasReadings()) {
+                // The reasons are worth keeping, but an earlier result is worth more than none.
+                files.keepAllBut(outputFile());
+                throw new IOException("no row of " + file + " had a usable reading");
+            }
+            files.keep();
+        }
+    }
+
+    private Sink<Verdict.Rejection> rejections(OutputStream out, Console console) throws IOException {
+        Sink<Verdict.Rejection> all = Sink.jsonLines(out, Records::write);
+        FewRejections few = new FewRejections(
+                console, rejectsFile == null ? "--rejects FILE lists them all" : "see " + rejectsFile);
+        return new Sink<>() {
+            @Override
+            public void write(Verdict.Rejection rejection) throws IOException {
+                few.accept(rejection.toString());
+                all.write(rejection);
+            }
+
+            @Override
+            public void flush() throws IOException {
+                all.flush();
+            }
+        };
+    }
+}

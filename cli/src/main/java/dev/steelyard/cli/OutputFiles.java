@@ -1,0 +1,89 @@
+package dev.steelyard.cli;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A command's result files. Each is written beside its place and moved there last, so a failed run destroys nothing. */
+final class OutputFiles implements AutoCloseable {
+    private final List<Path> taken;
+    private final List<OutputStream> streams = new ArrayList<>();
+    private final List<Draft> drafts = new ArrayList<>();
+
+    private record Draft(Path asked, Path written, Path place) {}
+
+    /** For a command that reads these files, which it therefore must not write. */
+    OutputFiles(Path... inputs) {
+        taken = new ArrayList<>(List.of(inputs));
+    }
+
+    /** The stream for a flag's file, or the other stream if the flag was not given. */
+    OutputStream open(String flag, @Nullable Path file, OutputStream otherwise) throws IOException {
+        if (file == null) {
+            return otherwise;
+        }
+        InputFile.requireNoFolder(file);
+        // A device or a pipe cannot be replaced.
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            return opened(file);
+        }
+        Path place = Files.exists(file)
+                ? file.toRealPath()
+                : Objects.requireNonNull(file.toAbsolutePath().getParent())
+                        .toRealPath()
+                        .resolve(file.getFileName());
+        for (Path other : taken) {
+            if (place.equals(other) || (Files.exists(place) && Files.exists(other) && Files.isSameFile(place, other))) {
+                throw new IllegalArgumentException(
+                        flag + " would overwrite " + file + ", which this command also uses");
+            }
+        }
+        taken.add(place);
+        Path draft = place.resolveSibling(
+                "." + place.getFileName() + "." + ProcessHandle.current().pid() + ".part");
+        draft.toFile().deleteOnExit();
+        drafts.add(new Draft(file, draft, place));
+        return opened(draft);
+    }
+
+    /** Puts every file in its place. */
+    void keep() throws IOException {
+        keepAllBut(null);
+    }
+
+    /** The same, but leaves one as it was. */
+    void keepAllBut(@Nullable Path discarded) throws IOException {
+        closeStreams();
+        for (Draft draft : drafts) {
+            if (!draft.asked.equals(discarded)) {
+                Files.move(draft.written, draft.place, StandardCopyOption.ATOMIC_MOVE);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        closeStreams();
+        for (Draft draft : drafts) {
+            Files.deleteIfExists(draft.written);
+        }
+    }
+
+    private OutputStream opened(Path file) throws IOException {
+        OutputStream stream = Files.newOutputStream(file);
+        streams.add(stream);
+        return stream;
+    }
+
+    private void closeStreams() throws IOException {
+        for (OutputStream stream : streams) {
+            stream.close();
+        }
+    }
+}

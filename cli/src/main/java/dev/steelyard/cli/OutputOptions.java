@@ -1,0 +1,29 @@
+package dev.steelyard.cli;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where rows are written, and in what form. */
+final class OutputOptions {
+    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--format",
+            paramLabel = "csv|jsonl",
+            description = "By default csv, unless --output ends in .jsonl.")
+    @Nullable
+    Format format;
+
+    /** The forms of a table. */
+    enum Format {
+        CSV,
+        JSONL
+    }
+
+    boolean isJson() {
+        return format == null ? String.valueOf(file).endsWith(".jsonl") : format == Format.JSONL;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.streams.internal.files.SimulatedRows;
+import dev.steelyard.streams.internal.output.Sink;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** steelyard simulate. */
+@Command(
+        name = "simulate",
+        description = "Write rows that the job can read, with each true state as true_STATE.",
+        footer = {"", "Example: steelyard simulate examples/track.yaml --steps 500 --keys 10"})
+final class SimulateCommand implements Task {
+    @Mixin
+    JobOptions job = new JobOptions();
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    @Option(names = "--steps", paramLabel = "N", description = "For each key; by default ${DEFAULT-VALUE}.")
+    long steps = 100;
+
+    @Option(names = "--keys", paramLabel = "N", description = "By default ${DEFAULT-VALUE}.")
+    int keys = 1;
+
+    @Option(names = "--seed", paramLabel = "N", description = "By default ${DEFAULT-VALUE}.")
+    long seed;
+
+    @Option(
+            names = "--every",
+            paramLabel = "SECONDS",
+            description = "Between steps; by default the motion's period, or 1.")
+    @Nullable
+    Double every;
+
+    @Override
+    public void run(Console console) throws IOException {
+        Task.requirePositive("--steps", steps);
+        Task.requirePositive("--keys", keys);
+        Task.requirePositive("--every", every);
+        SimulatedRows rows = new SimulatedRows(job.load(), keys, seed, every);
+        boolean withProgress = output.file != null || !console.printsToTerminal();
+        try (OutputFiles files = new OutputFiles(job.file);
+                Progress progress = new Progress(console, "simulating", withProgress ? steps : 0)) {
+            Sink<Map<String, String>> sink =
+                    rows.sink(files.open("--output", output.file, console.out()), output.isJson());
+            for (long step = 0; step < steps; step++) {
+                rows.writeStep(step, sink);
+                progress.advance(1);
+            }
+            sink.flush();
+            files.keep();
+        }
+    }
+}

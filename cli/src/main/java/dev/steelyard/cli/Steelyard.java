@@ -1,0 +1,108 @@
+package dev.steelyard.cli;
+
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command's entry point. Results go to standard output, and everything else to standard error. */
+@Command(
+        name = "steelyard",
+        description = "Kalman and particle filters that explain themselves, on files and on Kafka.",
+        footer = {"", "Example: steelyard run examples/nile.yaml examples/nile.csv"},
+        subcommands = {
+            DemoCommand.class,
+            RunCommand.class,
+            ExplainCommand.class,
+            SimulateCommand.class,
+            StreamCommand.class,
+            BrokerCommand.class,
+            ProduceCommand.class,
+            ConsumeCommand.class
+        })
+public final class Steelyard {
+    private static final int FAILED = 1;
+    private static final int WRONG_CALL = 2;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show stack traces and Kafka's warnings.")
+    boolean verbose;
+
+    private Steelyard() {}
+
+    /** Runs a command, and exits with 0 if it is done, 1 if it failed, or 2 if the call or the job is wrong. */
+    public static void main(String[] arguments) {
+        System.getProperties()
+                .putIfAbsent(
+                        "org.slf4j.simpleLogger.defaultLogLevel",
+                        List.of(arguments).contains("--verbose") ? "warn" : "off");
+        System.exit(run(Console.system(), arguments));
+    }
+
+    static int run(Console console, String... arguments) {
+        Steelyard root = new Steelyard();
+        CommandLine line = new CommandLine(root)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(new OutputStreamWriter(console.out(), StandardCharsets.UTF_8), true))
+                .setErr(new PrintWriter(new OutputStreamWriter(console.err(), StandardCharsets.UTF_8), true));
+        try {
+            CommandLine.ParseResult call = line.parseArgs(arguments);
+            if (CommandLine.printHelpIfRequested(call)) {
+                return 0;
+            }
+            if (!call.hasSubcommand()) {
+                line.usage(line.getErr());
+                return WRONG_CALL;
+            }
+            ((Task) call.subcommand().commandSpec().userObject()).run(console);
+            return 0;
+        } catch (CommandLine.ParameterException e) {
+            console.say("steelyard: " + e.getMessage());
+            CommandLine.UnmatchedArgumentException.printSuggestions(e, line.getErr());
+            console.say("See: " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+            return WRONG_CALL;
+        } catch (Exception | OutOfMemoryError | LinkageError e) {
+            if (root.verbose) {
+                e.printStackTrace(console.err());
+            }
+            return report(e, console);
+        }
+    }
+
+    private static int report(Throwable error, Console console) {
+        // A reader that has seen enough, such as head, is no failure.
+        if (error instanceof IOException && "Broken pipe".equals(error.getMessage())) {
+            return 0;
+        }
+        console.say("steelyard: " + describe(error));
+        return error instanceof IllegalArgumentException || error instanceof NoSuchFileException ? WRONG_CALL : FAILED;
+    }
+
+    private static String describe(Throwable error) {
+        if (error instanceof NoSuchFileException missing) {
+            return "there is no file or folder " + missing.getFile();
+        }
+        if (error instanceof AccessDeniedException denied) {
+            return "no permission to use " + denied.getFile();
+        }
+        if (error instanceof OutOfMemoryError) {
+            return "out of memory: use fewer keys or particles, or a larger heap, as in JAVA_OPTS=-Xmx4g";
+        }
+        boolean expected = error instanceof IOException || error instanceof IllegalArgumentException;
+        return expected && error.getMessage() != null ? error.getMessage() : error + " (--verbose shows where)";
+    }
+}

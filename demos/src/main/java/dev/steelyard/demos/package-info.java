@@ -1,0 +1,5 @@
+/** Short programs to copy from. */
+@NullMarked
+package dev.steelyard.demos;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package dev.steelyard.streams;
+
+import dev.steelyard.filters.Method;
+import dev.steelyard.models.Model;
+import dev.steelyard.streams.internal.job.JobReader;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** A job file, read and checked. Immutable. Its keys are described in docs/jobs.md. */
+public interface Job {
+    /**
+     * Reads a job from a UTF-8 file.
+     *
+     * @throws JobException if the job is wrong
+     */
+    static Job load(Path file) throws IOException {
+        return new JobReader(null, Thread.currentThread().getContextClassLoader()).load(file);
+    }
+
+    /**
+     * Reads a job from YAML or JSON text.
+     *
+     * @throws JobException if the job is wrong
+     */
+    static Job parse(String text) {
+        return new JobReader(null, Thread.currentThread().getContextClassLoader()).parse("the job", text);
+    }
+
+    /** The model. Its sensors have the names that the job gives them. */
+    Model model();
+
+    /** The method, with its options. */
+    Method method();
+}

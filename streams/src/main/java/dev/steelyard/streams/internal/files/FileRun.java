@@ -1,0 +1,99 @@
+package dev.steelyard.streams.internal.files;
+
+import dev.steelyard.streams.internal.job.Input;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.rows.CsvRows;
+import dev.steelyard.streams.internal.rows.Lines;
+import dev.steelyard.streams.internal.rows.Row;
+import dev.steelyard.streams.internal.rows.Rows;
+import dev.steelyard.streams.internal.tracks.Estimate;
+import dev.steelyard.streams.internal.tracks.Track;
+import dev.steelyard.streams.internal.tracks.Tracker;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a job over the rows of a file, in memory that grows only with the number of keys. */
+public final class FileRun {
+    private final Plan plan;
+    private final Sink<Estimate> estimates;
+    private final Sink<Verdict.Rejection> rejections;
+    private final Map<String, Track> tracks = new HashMap<>();
+    private @Nullable Predicate<String> explain;
+    private boolean selected = true;
+
+    /** A run that writes to these sinks, and flushes them whenever it is about to wait for input. */
+    public FileRun(Plan plan, Sink<Estimate> estimates, Sink<Verdict.Rejection> rejections) {
+        this.plan = plan;
+        this.estimates = estimates;
+        this.rejections = rejections;
+    }
+
+    /** Explains and writes only the rows that pass this test, which is given each row's key in turn. */
+    public FileRun explaining(Predicate<String> selection) {
+        explain = selection;
+        return this;
+    }
+
+    /** Reads the whole input. Its name helps to tell its format. */
+    public Summary over(String name, InputStream input) throws IOException {
+        Rows rows = open(name, new Lines(answeringBeforeWaiting(input)));
+        Tracker tracker = new Tracker(plan);
+        Summary summary = new Summary(plan);
+        Tracker.Store store = new Tracker.Store() {
+            @Override
+            public @Nullable Track get(String key) {
+                return tracks.get(key);
+            }
+
+            @Override
+            public void put(String key, Track track) {
+                tracks.put(key, track);
+            }
+        };
+        for (Row row = rows.next(); row != null; row = rows.next()) {
+            Verdict verdict = tracker.accept(row, store, this::explains);
+            summary.add(verdict);
+            if (verdict instanceof Estimate estimate && selected) {
+                estimates.write(estimate);
+            } else if (verdict instanceof Verdict.Rejection rejection) {
+                rejections.write(rejection);
+            }
+        }
+        flush();
+        return summary;
+    }
+
+    private boolean explains(String key) {
+        selected = explain == null || explain.test(key);
+        return explain != null && selected;
+    }
+
+    private Rows open(String name, Lines lines) throws IOException {
+        Input input = plan.input();
+        return Rows.isJson(name, lines)
+                ? Rows.ofJson(lines, plan.fields())
+                : CsvRows.of(lines, plan.fields(), input.decimal(), input.key().isEmpty() && input.time() == null);
+    }
+
+    private InputStream answeringBeforeWaiting(InputStream input) {
+        return new FilterInputStream(input) {
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                flush();
+                return super.read(bytes, offset, length);
+            }
+        };
+    }
+
+    private void flush() throws IOException {
+        estimates.flush();
+        rejections.flush();
+    }
+}

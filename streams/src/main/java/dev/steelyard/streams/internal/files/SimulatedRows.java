@@ -1,0 +1,145 @@
+package dev.steelyard.streams.internal.files;
+
+import dev.steelyard.models.DiscreteMotion;
+import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.Simulation;
+import dev.steelyard.models.TangentPlane;
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.models.internal.RandomStream;
+import dev.steelyard.streams.JobException;
+import dev.steelyard.streams.internal.job.Feed;
+import dev.steelyard.streams.internal.job.Input;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Csv;
+import dev.steelyard.streams.internal.output.Records;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.rows.Numbers;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows that a job can read, drawn from its own model, with each true state as true_STATE. Controls are zero. */
+public final class SimulatedRows {
+    private static final TangentPlane SOMEWHERE = TangentPlane.at(0, 0);
+
+    private final Plan plan;
+    private final Input input;
+    private final List<Simulation> paths;
+    private final BigDecimal interval;
+
+    /**
+     * For so many keys, each with its own path.
+     *
+     * @param every the seconds between steps; by default the motion's period, or else 1
+     */
+    public SimulatedRows(Plan plan, int keys, long seed, @Nullable Double every) {
+        this.plan = plan;
+        input = plan.input();
+        if (keys > 1 && input.key().isEmpty()) {
+            throw new JobException("the job could not tell " + keys + " keys apart: give it input.key");
+        }
+        if (every != null && input.time() == null) {
+            throw new JobException("the job takes one step a row: for other intervals, give it input.time");
+        }
+        paths = IntStream.range(0, keys)
+                .mapToObj(key -> Simulation.of(plan.model(), RandomStream.mix(seed, key)))
+                .toList();
+        double usual = plan.model().motion() instanceof DiscreteMotion discrete && input.time() != null
+                ? discrete.period().orElse(input.clock().visibleStep())
+                : input.clock().visibleStep();
+        interval = BigDecimal.valueOf(every != null ? every : usual);
+    }
+
+    /** A sink for these rows, in CSV or JSON Lines. */
+    public Sink<Map<String, String>> sink(OutputStream out, boolean json) throws IOException {
+        Set<String> labels = input.key().stream().map(Field::name).collect(Collectors.toSet());
+        if (json) {
+            return Sink.jsonLines(out, (generator, row) -> Records.write(generator, row, labels));
+        }
+        Set<String> columns = new LinkedHashSet<>(labels(0, 0).keySet());
+        plan.fields().all().forEach(field -> columns.add(field.name()));
+        plan.model().states().forEach(state -> columns.add("true_" + state));
+        return new Csv<>(
+                out,
+                List.copyOf(columns),
+                row -> columns.stream().map(name -> row.getOrDefault(name, "")).toList());
+    }
+
+    /** Writes every key's rows for one step: one row, or one for each sensor if rows name their sensor. */
+    public void writeStep(long step, Sink<Map<String, String>> sink) throws IOException {
+        double time = interval.multiply(BigDecimal.valueOf(step)).doubleValue();
+        Field sensorField = input.sensor();
+        for (int key = 0; key < paths.size(); key++) {
+            Map<String, String> row = labels(key, step);
+            for (Feed feed : plan.feeds()) {
+                putReading(row, feed, paths.get(key), time);
+                if (sensorField != null) {
+                    row.put(sensorField.name(), feed.sensor().name());
+                    sink.write(withTruth(row, paths.get(key)));
+                    row = labels(key, step);
+                }
+            }
+            if (sensorField == null) {
+                sink.write(withTruth(row, paths.get(key)));
+            }
+        }
+    }
+
+    private Map<String, String> labels(int key, long step) {
+        Map<String, String> row = new LinkedHashMap<>();
+        input.key().forEach(field -> row.put(field.name(), "k" + (key + 1)));
+        Field time = input.time();
+        if (time != null) {
+            row.put(time.name(), input.clock().write(interval.multiply(BigDecimal.valueOf(step))));
+        }
+        input.where().forEach((field, value) -> row.put(field.name(), value));
+        plan.controls().forEach(field -> row.put(field.name(), "0"));
+        return row;
+    }
+
+    // A sensor with no noise of its own is given an sd of 1 in each row. Another's noise fields stay empty.
+    private void putReading(Map<String, String> row, Feed feed, Simulation path, double time) {
+        int size = feed.fields().size();
+        Reading reading = Reading.of(feed.sensor()).at(time);
+        if (feed.sensor() instanceof GaussianSensor gaussian && gaussian.noise().isEmpty()) {
+            reading.sd(Matrices.filled(size, 1));
+            feed.sdFields().forEach(field -> row.put(field.name(), "1"));
+            Iterator<Field> triangle = feed.covarianceFields().iterator();
+            for (int i = 0; i < size; i++) {
+                for (int j = i; j < size && triangle.hasNext(); j++) {
+                    row.put(triangle.next().name(), i == j ? "1" : "0");
+                }
+            }
+        }
+        path.read(reading);
+        if (feed.latLon()) {
+            reading.values(
+                    Objects.requireNonNullElse(plan.origin(), SOMEWHERE).toLatLon(reading.value(0), reading.value(1)));
+        }
+        for (int i = 0; i < size; i++) {
+            row.put(feed.fields().get(i).name(), Numbers.text(reading.value(i)));
+        }
+    }
+
+    private Map<String, String> withTruth(Map<String, String> row, Simulation path) {
+        List<String> states = plan.model().states();
+        double[] truth = path.state();
+        for (int i = 0; i < truth.length; i++) {
+            row.put("true_" + states.get(i), Numbers.text(truth[i]));
+        }
+        input.truth().forEach((state, field) -> row.put(field.name(), Numbers.text(truth[states.indexOf(state)])));
+        return row;
+    }
+}

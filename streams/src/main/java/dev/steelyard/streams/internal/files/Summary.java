@@ -1,0 +1,133 @@
+package dev.steelyard.streams.internal.files;
+
+import dev.steelyard.filters.diagnostics.Accuracy;
+import dev.steelyard.filters.diagnostics.InnovationCheck;
+import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.rows.Row;
+import dev.steelyard.streams.internal.tracks.Estimate;
+import dev.steelyard.streams.internal.tracks.Result;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What a run came to: counts, the fit, the accuracy if there is a truth, and warnings. */
+public final class Summary {
+    private final Plan plan;
+    private final Map<String, Long> statuses = new LinkedHashMap<>();
+    private final Map<String, Long> rowWarnings = new LinkedHashMap<>();
+    private final Set<String> keys = new HashSet<>();
+    private final Set<String> undetermined = new HashSet<>();
+    private final Set<Field> neverSeen;
+    private final InnovationCheck innovations = new InnovationCheck();
+    private final Accuracy accuracy = new Accuracy();
+    private long rows;
+    private double logLikelihood;
+
+    Summary(Plan plan) {
+        this.plan = plan;
+        neverSeen = new LinkedHashSet<>(plan.fields().all());
+    }
+
+    void add(Verdict verdict) {
+        rows++;
+        statuses.merge(verdict.status(), 1L, Long::sum);
+        if (verdict instanceof Estimate estimate) {
+            add(estimate, estimate.result());
+        }
+    }
+
+    /** Whether any row had a reading. */
+    public boolean hasReadings() {
+        return statuses.containsKey("updated") || statuses.containsKey("gated");
+    }
+
+    /** The summary as JSON has it. */
+    public Map<String, Object> fields() {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("rows", rows);
+        fields.put("keys", keys.size());
+        fields.put("statuses", statuses);
+        fields.put("logLikelihood", logLikelihood);
+        fields.put("nis", innovations.meanNis());
+        if (!plan.input().truth().isEmpty()) {
+            fields.put("rmse", accuracy.rmse());
+            fields.put("nees", accuracy.nees());
+            fields.put("coverage", accuracy.coverage());
+        }
+        fields.put("warnings", warnings());
+        return fields;
+    }
+
+    /** The summary for people. */
+    public List<String> lines() {
+        List<String> lines = new ArrayList<>();
+        lines.add(statuses.entrySet().stream()
+                .map(status -> status.getValue() + " " + status.getKey())
+                .collect(Collectors.joining(
+                        ", ", count(rows, "row") + ", " + count(keys.size(), "key") + (rows == 0 ? "" : ": "), ".")));
+        if (hasReadings()) {
+            double nis = innovations.meanNis();
+            lines.add("Log-likelihood " + Figures.of(logLikelihood, 10)
+                    + (Double.isNaN(nis) ? "" : ", mean NIS " + Figures.of(nis, 3)) + ".");
+        }
+        if (accuracy.count() > 0) {
+            lines.add("Against the truth: RMSE " + Figures.of(accuracy.rmse(), 4) + ", mean NEES "
+                    + Figures.of(accuracy.nees(), 3) + ", " + Figures.of(100 * accuracy.coverage(), 3)
+                    + "% inside the 95% region.");
+        }
+        warnings().forEach(warning -> lines.add("Warning: " + warning));
+        return lines;
+    }
+
+    private void add(Estimate estimate, Result result) {
+        keys.add(estimate.key());
+        logLikelihood += result.logLikelihood;
+        result.updates.forEach(update -> innovations.add(estimate.key(), update));
+        result.warnings.forEach(warning -> rowWarnings.merge(warning, 1L, Long::sum));
+        if (!neverSeen.isEmpty()) {
+            neverSeen.removeIf(field -> !estimate.row().text(field).isEmpty());
+        }
+        if (!Matrices.allFinite(result.mean)) {
+            undetermined.add(estimate.key());
+        } else if (!undetermined.isEmpty()) {
+            undetermined.remove(estimate.key());
+        }
+        if (!plan.input().truth().isEmpty()) {
+            accuracy.add(result.mean, result.covariance, truth(estimate.row(), result.states));
+        }
+    }
+
+    private double[] truth(Row row, List<String> states) {
+        return states.stream()
+                .map(plan.input().truth()::get)
+                .mapToDouble(field -> field == null ? Double.NaN : row.number(field))
+                .toArray();
+    }
+
+    private List<String> warnings() {
+        List<String> warnings = new ArrayList<>(plan.model().warnings());
+        if (!keys.isEmpty()) {
+            neverSeen.forEach(field -> warnings.add("No row has a value for the field " + field.name() + "."));
+        }
+        if (!undetermined.isEmpty() && hasReadings()) {
+            warnings.add("The readings of " + count(undetermined.size(), "key") + " never determined the whole state."
+                    + " That takes more readings, a sensor that sees the rest, or a prior.");
+        }
+        rowWarnings.forEach((warning, times) -> warnings.add(warning + " Seen on " + count(times, "row") + "."));
+        warnings.addAll(innovations.warnings());
+        return warnings;
+    }
+
+    private static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

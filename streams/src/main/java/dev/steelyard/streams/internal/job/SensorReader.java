@@ -1,0 +1,142 @@
+package dev.steelyard.streams.internal.job;
+
+import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.Motion;
+import dev.steelyard.models.Sensor;
+import dev.steelyard.models.Sensors;
+import dev.steelyard.models.TangentPlane;
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.rows.Fields;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a job's sensors. */
+final class SensorReader {
+    private static final List<String> TYPES = List.of("direct", "linear", "lat-lon", "poisson", "volatility", "class");
+    private static final String GAUSSIAN_KEYS = "type fields sd R sdFields covarianceFields offset bias ";
+
+    private final Motion motion;
+    private final Fields fields;
+    private final OwnClasses classes;
+    private @Nullable TangentPlane origin;
+
+    SensorReader(Motion motion, Fields fields, OwnClasses classes) {
+        this.motion = motion;
+        this.fields = fields;
+        this.classes = classes;
+    }
+
+    /** The origin that the lat-lon sensors read so far have given, if any. They share one plane. */
+    @Nullable
+    TangentPlane origin() {
+        return origin;
+    }
+
+    Feed read(String name, Setting setting) {
+        String type = setting.type(TYPES);
+        setting.allow(
+                switch (type) {
+                    case "direct" -> GAUSSIAN_KEYS + "states";
+                    case "linear" -> GAUSSIAN_KEYS + "H";
+                    case "lat-lon" -> GAUSSIAN_KEYS + "origin";
+                    case "class" -> GAUSSIAN_KEYS + "class";
+                    default -> "type fields state";
+                });
+        Sensor sensor = setting.blame(() -> create(type, setting));
+        int size = sensor.components().size();
+        List<Field> values = fieldsOf(setting.get("fields"), size);
+        // A fix is weighed in metres east and north, so its components keep the names of those states.
+        boolean latLon = type.equals("lat-lon");
+        String[] components =
+                latLon ? new String[0] : values.stream().map(Field::name).toArray(String[]::new);
+        Sensor named = setting.blame(() -> sensor.named(name, components));
+        if (!(named instanceof GaussianSensor gaussian)) {
+            setting.allow("type fields state class");
+            return new Feed(named, values, List.of(), List.of(), false);
+        }
+        String perRow = setting.oneOf("sdFields", "covarianceFields").orElse("");
+        return new Feed(
+                withOptions(gaussian, setting, !perRow.isEmpty(), type.equals("class")),
+                values,
+                perRow.equals("sdFields") ? sdFields(setting.get(perRow), size) : List.of(),
+                perRow.equals("covarianceFields") ? fieldsOf(setting.get(perRow), size * (size + 1) / 2) : List.of(),
+                latLon);
+    }
+
+    private Sensor create(String type, Setting setting) {
+        int size = setting.get("fields").items().size();
+        return switch (type) {
+            case "direct" -> Sensors.direct(motion, states(setting.get("states"), size), 1);
+            case "linear" -> Sensors.linear(matrixH(setting.get("H"), size), Matrices.scalar(size, 1));
+            case "lat-lon" -> {
+                takeOrigin(setting.get("origin"));
+                yield Sensors.direct(motion, states(setting.get("states"), 2), 1);
+            }
+            case "poisson" ->
+                Sensors.poisson(motion, states(setting.get("state"), 1).get(0));
+            case "volatility" ->
+                Sensors.volatility(motion, states(setting.get("state"), 1).get(0));
+            default -> classes.create(setting.get("class"), Sensor.class);
+        };
+    }
+
+    private double[][] matrixH(Setting h, int size) {
+        int states = motion.states().size();
+        return size == states ? h.square(size) : h.matrix(size, states);
+    }
+
+    /** The named states, or else the first ones. */
+    private List<String> states(Setting names, int size) {
+        if (names.isPresent()) {
+            return names.items(size).stream()
+                    .map(name -> name.choice(motion.states()))
+                    .toList();
+        }
+        if (size > motion.states().size()) {
+            throw new IllegalArgumentException("reads " + size + " states, but the motion has only " + motion.states());
+        }
+        return motion.states().subList(0, size);
+    }
+
+    private void takeOrigin(Setting setting) {
+        if (setting.isPresent()) {
+            List<Setting> degrees = setting.items(2);
+            TangentPlane plane = setting.blame(() ->
+                    TangentPlane.at(degrees.get(0).number(), degrees.get(1).number()));
+            if (origin != null && (origin.latitude() != plane.latitude() || origin.longitude() != plane.longitude())) {
+                throw setting.error("differs from another sensor's origin, but all must share one plane");
+            }
+            origin = plane;
+        }
+    }
+
+    private static GaussianSensor withOptions(GaussianSensor plain, Setting setting, boolean perRow, boolean hasNoise) {
+        int size = plain.components().size();
+        if (setting.oneOf("sd", "R").isEmpty() && !perRow && !hasNoise) {
+            throw setting.error("needs its noise: give sd, R, sdFields or covarianceFields");
+        }
+        GaussianSensor sensor = hasNoise ? plain : plain.withNoisePerReading();
+        sensor = setting.get("sd").change(sensor, (it, sd) -> it.withNoise(sd.sdAsCovariance(size)));
+        sensor = setting.get("R").change(sensor, (it, r) -> it.withNoise(r.covariance(size)));
+        sensor = setting.get("offset").change(sensor, (it, offset) -> it.withOffset(offset.vector(size)));
+        return setting.get("bias")
+                .change(
+                        sensor,
+                        (it, bias) -> it.withBias(bias.allow("sd").get("sd").vector(size, Setting::nonNegative)));
+    }
+
+    /** One field for each component, or one for all. */
+    private List<Field> sdFields(Setting names, int size) {
+        return names.items().size() == 1
+                ? Collections.nCopies(size, fieldsOf(names, 1).get(0))
+                : fieldsOf(names, size);
+    }
+
+    private List<Field> fieldsOf(Setting names, int size) {
+        return names.items(size).stream()
+                .map(name -> fields.number(name.text()))
+                .toList();
+    }
+}

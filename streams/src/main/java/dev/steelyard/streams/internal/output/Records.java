@@ -1,0 +1,117 @@
+package dev.steelyard.streams.internal.output;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.steelyard.filters.Explanation;
+import dev.steelyard.filters.Status;
+import dev.steelyard.filters.Update;
+import dev.steelyard.streams.internal.rows.Envelope;
+import dev.steelyard.streams.internal.tracks.Estimate;
+import dev.steelyard.streams.internal.tracks.Result;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Set;
+
+/** The JSON records of estimates and rejections, which are the same in a file and on Kafka. */
+public final class Records {
+    // A Kafka rejection must fit in one record, even if every character is escaped. Its origin leads to the rest.
+    private static final int LONGEST_KAFKA_ROW = 100_000;
+
+    private Records() {}
+
+    public static void write(JsonGenerator json, Estimate estimate) throws IOException {
+        Result result = estimate.result();
+        json.writeStartObject();
+        if (!estimate.key().isEmpty()) {
+            json.writeStringField("key", estimate.key());
+        }
+        if (estimate.timeIsText()) {
+            json.writeStringField("time", estimate.time());
+        } else if (!estimate.time().isEmpty()) {
+            json.writeFieldName("time");
+            Json.numberOrText(json, estimate.time());
+        }
+        json.writeStringField("status", result.status);
+        json.writeObjectFieldStart("state");
+        for (int i = 0; i < result.mean.length; i++) {
+            Json.field(json, result.states.get(i), result.mean[i]);
+        }
+        json.writeEndObject();
+        Json.field(json, "covariance", result.covariance);
+        for (Map.Entry<String, Object> extra : result.extras.entrySet()) {
+            Json.field(json, extra.getKey(), extra.getValue());
+        }
+        Json.field(json, "logLikelihood", result.logLikelihood);
+        writeSensors(json, result);
+        if (!result.warnings.isEmpty()) {
+            Json.field(json, "warnings", result.warnings);
+        }
+        json.writeEndObject();
+    }
+
+    public static void write(JsonGenerator json, Verdict.Rejection rejection) throws IOException {
+        Envelope envelope = rejection.row().envelope();
+        String raw = rejection.row().raw();
+        json.writeStartObject();
+        if (envelope == null) {
+            json.writeNumberField("line", rejection.row().line());
+        } else {
+            json.writeStringField("topic", envelope.topic());
+            json.writeNumberField("partition", envelope.partition());
+            json.writeNumberField("offset", envelope.offset());
+            raw = raw.substring(0, Math.min(raw.length(), LONGEST_KAFKA_ROW));
+        }
+        json.writeStringField("status", rejection.status());
+        json.writeStringField("cause", rejection.cause());
+        json.writeStringField("row", raw);
+        json.writeEndObject();
+    }
+
+    /** A row of cells as an object. Labels stay text, other numbers keep their digits, and an empty cell is null. */
+    public static void write(JsonGenerator json, Map<String, String> cells, Set<String> labels) throws IOException {
+        json.writeStartObject();
+        for (Map.Entry<String, String> cell : cells.entrySet()) {
+            json.writeFieldName(cell.getKey());
+            if (cell.getValue().isEmpty()) {
+                json.writeNull();
+            } else if (labels.contains(cell.getKey())) {
+                json.writeString(cell.getValue());
+            } else {
+                Json.numberOrText(json, cell.getValue());
+            }
+        }
+        json.writeEndObject();
+    }
+
+    private static void writeSensors(JsonGenerator json, Result result) throws IOException {
+        json.writeObjectFieldStart("sensors");
+        for (int i = 0; i < result.updates.size(); i++) {
+            Update update = result.updates.get(i);
+            json.writeObjectFieldStart(update.sensor().name());
+            Json.field(json, "innovation", update.innovation());
+            Json.field(json, "nis", update.nis());
+            json.writeNumberField("dof", update.dof());
+            Json.field(json, "pValue", update.pValue());
+            if (update.status() == Status.GATED) {
+                json.writeBooleanField("gated", true);
+            }
+            if (i < result.explanations.size()) {
+                writeExplanation(json, result.explanations.get(i));
+            }
+            json.writeEndObject();
+        }
+        json.writeEndObject();
+    }
+
+    private static void writeExplanation(JsonGenerator json, Explanation explanation) throws IOException {
+        Json.field(json, "prediction", explanation.prediction());
+        Json.field(json, "reading", explanation.reading());
+        Json.field(json, "posterior", explanation.posterior());
+        Json.field(json, "priorWeight", explanation.priorWeight());
+        Json.field(json, "readingWeight", explanation.readingWeight());
+        Json.field(json, "priorSampleSize", explanation.priorSampleSize());
+        Json.field(json, "informationGain", explanation.informationGain());
+        Json.field(json, "shares", explanation.shares());
+        Json.field(json, "conflict", explanation.isConflict());
+    }
+}

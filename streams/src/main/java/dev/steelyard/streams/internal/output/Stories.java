@@ -1,0 +1,25 @@
+package dev.steelyard.streams.internal.output;
+
+import dev.steelyard.streams.internal.tracks.Estimate;
+
+/** Explained estimates, for people. */
+public final class Stories {
+    private Stories() {}
+
+    /** A heading with the row's place, and then what each of its sensors did. */
+    public static String of(Estimate estimate) {
+        StringBuilder story = new StringBuilder("Line " + estimate.row().line());
+        if (!estimate.key().isEmpty()) {
+            story.append(", key ").append(estimate.key().replaceAll("\\p{Cntrl}", "?"));
+        }
+        if (!estimate.time().isEmpty()) {
+            story.append(", time ").append(estimate.time());
+        }
+        story.append('\n');
+        if (estimate.result().explanations.isEmpty()) {
+            story.append("Nothing was read, so the prediction stands.\n");
+        }
+        estimate.result().explanations.forEach(each -> story.append(each).append('\n'));
+        return story.append('\n').toString();
+    }
+}

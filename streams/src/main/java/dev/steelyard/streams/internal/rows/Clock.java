@@ -1,0 +1,131 @@
+package dev.steelyard.streams.internal.rows;
+
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Arrays;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** How a job's times are written: as numbers in some unit, as dates, or in a format of its own. */
+public final class Clock {
+
+    // Whole seconds are exact in a double up to here.
+    private static final double LARGEST_SECONDS = 0x1p53;
+    private static final Instant SIMULATED_START = Instant.parse("2000-01-01T00:00:00Z");
+    private static final double[] STEPS = {1, 60, 3600, 86_400};
+
+    private final int unitDigits;
+    private final double unit;
+    private final @Nullable DateTimeFormatter format;
+
+    private Clock(int unitDigits, @Nullable DateTimeFormatter format) {
+        this.unitDigits = unitDigits;
+        this.unit = Math.pow(10, unitDigits);
+        this.format = format;
+    }
+
+    /** Numbers in units of 10^-digits seconds, or dates in any form that is not ambiguous. */
+    public static Clock inUnits(int digits) {
+        return new Clock(digits, null);
+    }
+
+    /** Times in a {@link DateTimeFormatter} pattern. */
+    public static Clock inFormat(String pattern) {
+        return new Clock(
+                0,
+                new DateTimeFormatterBuilder()
+                        .parseCaseInsensitive()
+                        .appendPattern(pattern)
+                        .parseDefaulting(ChronoField.ERA, 1)
+                        .toFormatter(Locale.ENGLISH)
+                        .withResolverStyle(ResolverStyle.STRICT));
+    }
+
+    /** The time in a field's text. */
+    public Moment read(Field field, String text) {
+        if (text.isEmpty()) {
+            throw new IllegalArgumentException("the time, " + field.name() + ", is missing");
+        }
+        try {
+            if (format != null) {
+                return Moment.of(instant(format.parse(text)));
+            }
+            double number = Numbers.parse(text);
+            return Double.isNaN(number) ? Moment.of(Dates.parse(text)) : exactly(text, number);
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(
+                    field.name() + " is " + Row.quote(text) + ", which "
+                            + (format == null ? e.getMessage() : "is not a time in the job's timeFormat"),
+                    e);
+        }
+    }
+
+    /** The text of a simulated time, so many seconds from the start. */
+    public String write(BigDecimal seconds) {
+        if (format == null) {
+            return seconds.movePointRight(unitDigits).stripTrailingZeros().toPlainString();
+        }
+        Instant instant = SIMULATED_START
+                .plusSeconds(seconds.longValue())
+                .plusNanos(seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
+        return format.format(instant.atZone(ZoneOffset.UTC));
+    }
+
+    /** The shortest of a second, a minute, an hour and a day that shows in the text. */
+    public double visibleStep() {
+        return Arrays.stream(STEPS)
+                .filter(step -> !write(BigDecimal.valueOf(step)).equals(write(BigDecimal.ZERO)))
+                .findFirst()
+                .orElse(STEPS[STEPS.length - 1]);
+    }
+
+    private Moment exactly(String text, double number) {
+        if (!(Math.abs(number / unit) < LARGEST_SECONDS)) {
+            throw new DateTimeException("is too large for a time in seconds: see input.timeUnit");
+        }
+        if (number == 0 || (unitDigits == 0 && text.chars().allMatch(Character::isDigit))) {
+            return new Moment(number, 0);
+        }
+        BigDecimal seconds = new BigDecimal(text).movePointLeft(unitDigits);
+        long whole = seconds.longValue();
+        return new Moment(
+                (double) whole,
+                seconds.subtract(BigDecimal.valueOf(whole)).movePointRight(9).doubleValue());
+    }
+
+    // A format may leave out the day of the month, or the date, the time or the zone.
+    private static Instant instant(TemporalAccessor parsed) {
+        LocalDate date = parsed.query(TemporalQueries.localDate());
+        LocalTime time = parsed.query(TemporalQueries.localTime());
+        ZoneId zone = parsed.query(TemporalQueries.zone());
+        if (date == null) {
+            date = time != null && !parsed.isSupported(ChronoField.MONTH_OF_YEAR)
+                    ? LocalDate.EPOCH
+                    : LocalDate.of(parsed.get(ChronoField.YEAR), monthOf(parsed), 1);
+        }
+        if (time == null && parsed.isSupported(ChronoField.MINUTE_OF_HOUR)) {
+            throw new DateTimeException("the hour is on a 12-hour clock with no AM or PM");
+        }
+        return date.atTime(time == null ? LocalTime.MIDNIGHT : time)
+                .atZone(zone == null ? ZoneOffset.UTC : zone)
+                .toInstant();
+    }
+
+    private static int monthOf(TemporalAccessor parsed) {
+        if (parsed.isSupported(ChronoField.DAY_OF_MONTH) || parsed.isSupported(ChronoField.DAY_OF_YEAR)) {
+            throw new DateTimeException("the fields do not make a date");
+        }
+        return parsed.isSupported(ChronoField.MONTH_OF_YEAR) ? parsed.get(ChronoField.MONTH_OF_YEAR) : 1;
+    }
+}

@@ -1,0 +1,139 @@
+package dev.steelyard.streams.internal.rows;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a delimited table. Records are cut line by line, so one stray quote costs one row and no more. */
+public final class CsvRows implements Rows {
+    private static final int MOST_LINES_IN_A_RECORD = 100;
+
+    private final Lines lines;
+    private final Header header;
+
+    private final List<Field> wanted;
+    private final int[] columns;
+    private final boolean[] labels;
+    private final DecimalMark decimalMark;
+    private final boolean emptyRowsAreSteps;
+
+    private CsvRows(Lines lines, Header header, Fields fields, DecimalMark.Setting decimal, boolean emptyRowsAreSteps) {
+        this.lines = lines;
+        this.header = header;
+
+        this.emptyRowsAreSteps = emptyRowsAreSteps;
+        wanted = fields.all();
+        columns = wanted.stream().mapToInt(header::columnOf).toArray();
+        labels = new boolean[columns.length];
+        wanted.forEach(field -> labels[field.slot()] = fields.isLabel(field));
+        decimalMark = new DecimalMark(decimal, header.delimiter().character);
+    }
+
+    /**
+     * Reads these fields.
+     *
+     * @param emptyRowsAreSteps whether a full row of empty cells is a missing reading, and not just a blank row
+     */
+    public static CsvRows of(Lines lines, Fields fields, DecimalMark.Setting decimal, boolean emptyRowsAreSteps)
+            throws IOException {
+        return new CsvRows(lines, Header.find(lines, fields.all()), fields, decimal, emptyRowsAreSteps);
+    }
+
+    /** Reads every named column, and adds it to the fields. Those already there keep their spelling. */
+    public static CsvRows ofAllColumns(Lines lines, Fields fields, DecimalMark.Setting decimal) throws IOException {
+        Header header = Header.find(lines, fields.all());
+        List<Integer> taken = fields.all().stream().map(header::columnOf).toList();
+        for (int column = 0; column < header.names().size(); column++) {
+            if (!taken.contains(column) && !header.names().get(column).isEmpty()) {
+                fields.number(header.names().get(column));
+            }
+        }
+        return new CsvRows(lines, header, fields, decimal, false);
+    }
+
+    @Override
+    public @Nullable Row next() throws IOException {
+        for (Lines.Line line = lines.next(); line != null; line = lines.next()) {
+            String text = line.text().indexOf('"') < 0 ? line.text() : wholeRecord(line);
+            List<String> cells = header.delimiter().split(text);
+            int filled = cells.size();
+            while (filled > 0 && cells.get(filled - 1).isEmpty()) {
+                filled--;
+            }
+            if (filled > 0
+                    || (emptyRowsAreSteps && cells.size() == header.names().size() && !isTrailing(text))) {
+                return decode(line.number(), text, cells, filled);
+            }
+        }
+        return null;
+    }
+
+    private Row decode(long line, String text, List<String> cells, int filled) throws IOException {
+        Row row = new Row(columns.length, line, () -> text);
+        int width = header.names().size();
+        if (text.indexOf('"') >= 0 && header.delimiter().endsInQuotes(text)) {
+            row.fault = "a quote is never closed";
+        } else if (cells.size() < width || filled > width) {
+            row.fault = "the row has " + cells.size() + (cells.size() == 1 ? " cell" : " cells")
+                    + ", but the header has " + width;
+        } else {
+            for (int slot = 0; slot < columns.length; slot++) {
+                String cell = cells.get(columns[slot]);
+                try {
+                    row.cells[slot] = labels[slot]
+                            ? cell
+                            : decimalMark.normalise(wanted.get(slot).name(), cell);
+                } catch (AmbiguousException e) {
+                    throw new IOException("line " + line + ": " + e.getMessage(), e);
+                }
+            }
+        }
+        return row;
+    }
+
+    // In a table of one column an empty cell is a blank line, and so is the padding at the end of a file.
+    private boolean isTrailing(String text) throws IOException {
+        if (!text.isBlank()) {
+            return false;
+        }
+        List<Lines.Line> ahead = new ArrayList<>();
+        for (Lines.Line line = lines.next(); line != null; line = lines.next()) {
+            ahead.add(line);
+            if (!line.text().isBlank() || ahead.size() == MOST_LINES_IN_A_RECORD) {
+                lines.putBack(ahead);
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A line with those that continue its last, quoted cell; or the line alone, if they make no record. */
+    private String wholeRecord(Lines.Line first) throws IOException {
+        Delimiter delimiter = header.delimiter();
+        StringBuilder text = new StringBuilder(first.text());
+        List<Lines.Line> rest = new ArrayList<>();
+        boolean open = delimiter.endsInQuotes(first.text());
+        while (open && rest.size() < MOST_LINES_IN_A_RECORD && text.length() < Lines.LONGEST) {
+            Lines.Line line = lines.next();
+            if (line == null) {
+                break;
+            }
+            rest.add(line);
+            text.append('\n').append(line.text());
+            open = delimiter.endsInQuotes('"' + line.text());
+        }
+        if (rest.isEmpty() || (!open && isRecord(delimiter.split(text.toString())))) {
+            return text.toString();
+        }
+        lines.putBack(rest);
+        return first.text();
+    }
+
+    // Only a cell that the job does not read may span lines.
+    private boolean isRecord(List<String> cells) {
+        return cells.size() == header.names().size()
+                && Arrays.stream(columns).noneMatch(column -> cells.get(column).contains("\n"));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.steelyard.streams.internal.rows;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Dates and timestamps in the spellings that have one meaning. They are UTC unless they give an offset. */
+final class Dates {
+    private static final String TIME = "(?:(?:T|,? +)(?<hour>\\d{1,2}):(?<minute>\\d\\d)"
+            + "(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)? ?(?<half>[AP]M)?"
+            + " ?(?:Z|UTC|GMT)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)?)?";
+    private static final String WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?";
+    private static final List<Pattern> SPELLINGS = Stream.of(
+                    "(?<year>\\d{4})[-/.](?<month>\\d{1,2})[-/.](?<day>\\d{1,2})",
+                    "(?<year>\\d{4})-(?<month>\\d\\d)(?<day>)",
+                    "(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?<year>\\d{4})",
+                    WEEKDAY + "(?<day>\\d{1,2})[- ](?<month>[a-z]{3,9})[- ](?<year>\\d{4})",
+                    WEEKDAY + "(?<month>[a-z]{3,9})\\.? (?<day>\\d{1,2}),? (?<year>\\d{4})")
+            .map(date -> Pattern.compile(date + TIME, Pattern.CASE_INSENSITIVE))
+            .toList();
+    // Even 13/02/2024 is refused, so that a file is not accepted on some days of the month and not on others.
+    private static final Pattern AMBIGUOUS = Pattern.compile("\\d{1,2}[-/.]\\d{1,2}[-/.]\\d{2,4}\\b.*");
+
+    private Dates() {}
+
+    /** The exception's message completes "..., which". */
+    static Instant parse(String text) {
+        for (Pattern spelling : SPELLINGS) {
+            Matcher parts = spelling.matcher(text);
+            if (parts.matches()) {
+                try {
+                    return instant(parts);
+                } catch (DateTimeException e) {
+                    throw new DateTimeException("is not a date: " + e.getMessage(), e);
+                }
+            }
+        }
+        throw new DateTimeException(
+                AMBIGUOUS.matcher(text).matches()
+                        ? "may have the day or the month first: set input.timeFormat, as in d/M/yyyy H:mm or M/d/yyyy"
+                        : "is neither a number nor a date: for another spelling, set input.timeFormat");
+    }
+
+    private static Instant instant(Matcher parts) {
+        int hour = number(parts, "hour", 0);
+        String half = parts.group("half");
+        if (half != null) {
+            hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12
+                    + (half.equalsIgnoreCase("PM") ? 12 : 0);
+        }
+        String fraction = Objects.requireNonNullElse(parts.group("fraction"), "");
+        String offset = parts.group("offset");
+        return LocalDate.of(number(parts, "year", 0), month(parts.group("month")), number(parts, "day", 1))
+                .atTime(
+                        hour,
+                        number(parts, "minute", 0),
+                        number(parts, "second", 0),
+                        Integer.parseInt(fraction + "0".repeat(9 - fraction.length())))
+                .toInstant(offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
+    }
+
+    private static Month month(String text) {
+        if (Character.isDigit(text.charAt(0))) {
+            return Month.of(Integer.parseInt(text));
+        }
+        return Arrays.stream(Month.values())
+                .filter(month -> month.name().startsWith(text.toUpperCase(Locale.ROOT)))
+                .findFirst()
+                .orElseThrow(() -> new DateTimeException("no month is named " + text));
+    }
+
+    private static int number(Matcher parts, String group, int otherwise) {
+        String text = parts.group(group);
+        return text == null || text.isEmpty() ? otherwise : Integer.parseInt(text);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.steelyard.streams.internal.rows;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the wanted fields out of a JSON object in one pass, keeping the digits of numbers as they are. */
+public final class JsonDecoder {
+    private static final int DEEPEST = 100;
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
+            .build();
+
+    private final Node root = new Node();
+    private final List<Field> wanted;
+
+    /** A place in the object. Its children are by name, or by "[index]" in an array. */
+    private static final class Node {
+        private final Map<String, Node> children = new HashMap<>();
+        private final List<Field> fields = new ArrayList<>();
+
+        Node child(String name) {
+            return children.computeIfAbsent(name, unseen -> new Node());
+        }
+    }
+
+    /** For these fields. One such as gps.fix[0] is both a path and, as in a row that was CSV, a plain name. */
+    public JsonDecoder(Fields fields) {
+        wanted = fields.all();
+        for (Field field : wanted) {
+            Node node = root;
+            for (String step : field.name().split("\\.|(?=\\[\\d+])", -1)) {
+                node = node.child(step);
+            }
+            node.fields.add(field);
+            if (!root.child(field.name()).fields.contains(field)) {
+                root.child(field.name()).fields.add(field);
+            }
+        }
+    }
+
+    /** The row in a Kafka record. */
+    public Row decode(byte[] value, Envelope envelope) {
+        Row row = decode(value, 0);
+        envelope.fill(row, wanted);
+        return row;
+    }
+
+    /** The row in these bytes, which carries its fault if they are not one JSON object. */
+    Row decode(byte[] bytes, long line) {
+        Row row = new Row(wanted.size(), line, () -> new String(bytes, StandardCharsets.UTF_8));
+        try (JsonParser parser = JSON.createParser(bytes)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                row.fault = "the record is not a JSON object";
+                return row;
+            }
+            read(parser, root, row);
+            if (parser.nextToken() != null) {
+                row.fault = "the record goes on after its JSON object";
+            }
+        } catch (IOException e) {
+            String cause = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
+            row.fault = "the record is not valid JSON: " + String.valueOf(cause).split(" \\(|\n", 2)[0];
+        }
+        return row;
+    }
+
+    private static void read(JsonParser parser, @Nullable Node node, Row row) throws IOException {
+        JsonToken token = parser.currentToken();
+        if (node == null) {
+            parser.skipChildren();
+            return;
+        }
+        for (Field field : node.fields) {
+            if (token.isStructStart()) {
+                row.fault = field.name() + " is an object or a list, but must be one value";
+            } else if (row.cells[field.slot()] != null) {
+                row.fault = field.name() + " is given twice";
+            }
+            row.cells[field.slot()] = token == JsonToken.VALUE_NULL ? "" : parser.getText();
+            row.quoted[field.slot()] = token == JsonToken.VALUE_STRING;
+        }
+        if (token == JsonToken.START_OBJECT) {
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                parser.nextToken();
+                read(parser, node.children.get(name), row);
+            }
+        } else if (token == JsonToken.START_ARRAY) {
+            for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index++) {
+                read(parser, node.children.get("[" + index + "]"), row);
+            }
+        }
+    }
+}

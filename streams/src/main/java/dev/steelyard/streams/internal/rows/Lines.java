@@ -1,0 +1,93 @@
+package dev.steelyard.streams.internal.rows;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The numbered lines of UTF-8 text, ended by LF, CRLF or CR. It never waits for more input than the line needs. */
+public final class Lines {
+    /** The most characters in a line. */
+    static final int LONGEST = 1_000_000;
+
+    private final Reader reader;
+    private final char[] buffer = new char[1 << 16];
+    private final Deque<Line> returned = new ArrayDeque<>();
+    private int position;
+    private int limit;
+    private boolean afterCarriageReturn;
+    private long count;
+
+    /** One line, without its ending. */
+    public record Line(long number, String text) {}
+
+    /** Does not close the stream. */
+    public Lines(InputStream bytes) {
+        reader = new InputStreamReader(bytes, StandardCharsets.UTF_8);
+    }
+
+    /** The next line, or null at the end. */
+    public @Nullable Line next() throws IOException {
+        if (!returned.isEmpty()) {
+            return returned.pop();
+        }
+        String text = read();
+        if (text == null) {
+            return null;
+        }
+        count++;
+        return new Line(count, count == 1 && text.startsWith("\uFEFF") ? text.substring(1) : text);
+    }
+
+    /** The next line that is not blank, or null at the end. */
+    public @Nullable Line nextFilled() throws IOException {
+        Line line = next();
+        while (line != null && line.text.isBlank()) {
+            line = next();
+        }
+        return line;
+    }
+
+    /** Makes these the next lines again. */
+    public void putBack(List<Line> lines) {
+        for (int i = lines.size() - 1; i >= 0; i--) {
+            returned.push(lines.get(i));
+        }
+    }
+
+    private @Nullable String read() throws IOException {
+        StringBuilder partial = null;
+        while (position < limit || fill()) {
+            if (afterCarriageReturn && buffer[position] == '\n') {
+                position++;
+            }
+            afterCarriageReturn = false;
+            int start = position;
+            while (position < limit && buffer[position] != '\n' && buffer[position] != '\r') {
+                position++;
+            }
+            String part = new String(buffer, start, position - start);
+            if (partial != null && partial.length() + part.length() > LONGEST) {
+                throw new IOException(
+                        "line " + (count + 1) + " is longer than the limit of " + LONGEST + " characters");
+            }
+            if (position < limit) {
+                afterCarriageReturn = buffer[position++] == '\r';
+                return partial == null ? part : partial.append(part).toString();
+            }
+            partial = partial == null ? new StringBuilder(part) : partial.append(part);
+        }
+        return partial == null || partial.isEmpty() ? null : partial.toString();
+    }
+
+    private boolean fill() throws IOException {
+        position = 0;
+        limit = reader.read(buffer);
+        return limit > 0;
+    }
+}

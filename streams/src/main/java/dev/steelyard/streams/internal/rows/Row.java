@@ -1,0 +1,84 @@
+package dev.steelyard.streams.internal.rows;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One record of the input: the text of the fields that the job reads. */
+public final class Row {
+    private static final int LONGEST_QUOTE = 60;
+
+    final @Nullable String[] cells;
+    /** Which cells were JSON strings. */
+    final boolean[] quoted;
+
+    @Nullable
+    String fault;
+
+    @Nullable
+    Envelope envelope;
+
+    private final long line;
+    private final Supplier<String> raw;
+
+    Row(int fields, long line, Supplier<String> raw) {
+        cells = new String[fields];
+        quoted = new boolean[fields];
+        this.line = line;
+        this.raw = raw;
+    }
+
+    /** A user's text as errors quote it: short, and on one line. */
+    public static String quote(String text) {
+        String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        return '"' + shown.replaceAll("\\p{Cntrl}", "?") + '"';
+    }
+
+    /** The line on which it starts, counted from 1; 0 on Kafka. */
+    public long line() {
+        return line;
+    }
+
+    /** The record as it came. */
+    public String raw() {
+        return raw.get();
+    }
+
+    public @Nullable Envelope envelope() {
+        return envelope;
+    }
+
+    /** Where it came from, for people. */
+    public String origin() {
+        return envelope == null
+                ? "line " + line
+                : envelope.topic() + ", partition " + envelope.partition() + ", offset " + envelope.offset();
+    }
+
+    /** Throws if the record could not be decoded. */
+    public void requireDecoded() {
+        if (fault != null) {
+            throw new IllegalArgumentException(fault);
+        }
+    }
+
+    /** A field's text; empty if it is absent. */
+    public String text(Field field) {
+        String cell = cells[field.slot()];
+        return cell == null ? "" : cell;
+    }
+
+    /** Whether a field came as a JSON string. */
+    public boolean isQuoted(Field field) {
+        return quoted[field.slot()];
+    }
+
+    /** A field's finite number, or NaN if it is missing. */
+    public double number(Field field) {
+        String text = text(field).strip();
+        double value = Numbers.parse(text);
+        if (Double.isFinite(value) || Numbers.isMissing(text)) {
+            return value;
+        }
+        throw new IllegalArgumentException(field.name() + " is " + quote(text) + ", which is not a finite number");
+    }
+}

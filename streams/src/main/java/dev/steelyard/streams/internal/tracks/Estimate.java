@@ -1,0 +1,17 @@
+package dev.steelyard.streams.internal.tracks;
+
+import dev.steelyard.streams.internal.rows.Row;
+
+/**
+ * The estimate after one accepted row. What is not known is NaN.
+ *
+ * @param key empty if there is none
+ * @param time as it came; empty if there is none
+ * @param timeIsText whether it must stay text in JSON, even if it looks like a number
+ */
+public record Estimate(Row row, String key, String time, boolean timeIsText, Result result) implements Verdict {
+    @Override
+    public String status() {
+        return result.status;
+    }
+}

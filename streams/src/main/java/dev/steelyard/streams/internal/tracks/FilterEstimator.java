@@ -1,0 +1,172 @@
+package dev.steelyard.streams.internal.tracks;
+
+import dev.steelyard.filters.Belief;
+import dev.steelyard.filters.Explanation;
+import dev.steelyard.filters.Filter;
+import dev.steelyard.filters.Status;
+import dev.steelyard.filters.Update;
+import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.TangentPlane;
+import dev.steelyard.streams.internal.job.Feed;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.rows.Moment;
+import dev.steelyard.streams.internal.rows.Row;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a job's filter on rows. */
+final class FilterEstimator implements Estimator {
+    private static final double FAR_FROM_ORIGIN = 200_000;
+    private static final String STRAYED = "A key has strayed over 200 km from its first fix, where the plane distorts"
+            + " distances. Give the lat-lon sensor an origin near the middle, or split the track.";
+
+    private final Plan plan;
+    private final Filter filter;
+    private final List<Feed> feeds;
+    private final List<String> sensorNames;
+    private final Reading[] readings;
+    private final double[] control;
+    private final double[] eastNorth = new double[2];
+    private final boolean hasLatLon;
+    private final boolean learnsNoise;
+
+    FilterEstimator(Plan plan) {
+        this.plan = plan;
+        filter = plan.method().bind(plan.model());
+        feeds = plan.feeds();
+        sensorNames = feeds.stream().map(feed -> feed.sensor().name()).toList();
+        readings = feeds.stream().map(feed -> Reading.of(feed.sensor())).toArray(Reading[]::new);
+        control = new double[plan.controls().size()];
+        hasLatLon = plan.hasLatLon();
+        learnsNoise = plan.learnsNoise();
+    }
+
+    @Override
+    public Memory start(String key) {
+        return new Tracked(filter.start(key), plan.origin());
+    }
+
+    @Override
+    public Memory restore(byte[] saved) {
+        ByteBuffer bytes = ByteBuffer.wrap(saved);
+        double latitude = bytes.getDouble();
+        double longitude = bytes.getDouble();
+        // A belief is in metres from the origin that it was made with, whatever the job says now.
+        TangentPlane plane = Double.isNaN(latitude) ? plan.origin() : TangentPlane.at(latitude, longitude);
+        return new Tracked(filter.restore(Bytes.getSized(bytes)), plane);
+    }
+
+    @Override
+    public List<Field> readingFields() {
+        return feeds.stream().flatMap(feed -> feed.fields().stream()).toList();
+    }
+
+    private int sensorNamedBy(Row row, Field field) {
+        int index = sensorNames.indexOf(row.text(field));
+        if (index < 0) {
+            throw new IllegalArgumentException(
+                    field.name() + " is " + Row.quote(row.text(field)) + ", but the sensors are " + sensorNames);
+        }
+        return index;
+    }
+
+    /** Turns a fix's degrees into metres, and returns the plane: the given one, or else one at this fix. */
+    private @Nullable TangentPlane project(Reading fix, @Nullable TangentPlane given) {
+        if (Double.isNaN(fix.value(0) + fix.value(1))) {
+            fix.values(Double.NaN, Double.NaN);
+            return given;
+        }
+        TangentPlane plane = given != null ? given : TangentPlane.at(fix.value(0), fix.value(1));
+        plane.project(fix.value(0), fix.value(1), eastNorth);
+        fix.values(eastNorth);
+        return plane;
+    }
+
+    private void weigh(Belief belief, Reading reading, boolean explain, Result result) {
+        Explanation explanation = explain ? filter.explain(belief, reading) : null;
+        Status status = filter.observe(belief, reading);
+        if (status == Status.PREDICTED) {
+            return;
+        }
+        Update update = filter.lastUpdate();
+        result.updates.add(update);
+        result.logLikelihood += update.logLikelihood();
+        result.status = status == Status.UPDATED || result.status.equals("updated") ? "updated" : "gated";
+        update.warning().ifPresent(result.warnings::add);
+        if (explanation != null) {
+            result.explanations.add(explanation);
+        }
+    }
+
+    private void describe(Belief belief, @Nullable TangentPlane plane, Result result) {
+        System.arraycopy(belief.mean(), 0, result.mean, 0, result.mean.length);
+        System.arraycopy(belief.covariance(), 0, result.covariance, 0, result.mean.length);
+        if (hasLatLon) {
+            double[] degrees = plane == null
+                    ? new double[] {Double.NaN, Double.NaN}
+                    : plane.toLatLon(result.mean[0], result.mean[1]);
+            result.extras.put("lat", degrees[0]);
+            result.extras.put("lon", degrees[1]);
+            if (plan.origin() == null && Math.hypot(result.mean[0], result.mean[1]) > FAR_FROM_ORIGIN) {
+                result.warnings.add(STRAYED);
+            }
+        }
+        if (learnsNoise) {
+            Map<String, double[][]> noise = new LinkedHashMap<>();
+            feeds.forEach(feed -> belief.noise(feed.sensor())
+                    .ifPresent(r -> noise.put(feed.sensor().name(), r)));
+            result.extras.put("noise", noise);
+        }
+        if (plan.type().equals("particle")) {
+            result.extras.put("ess", belief.effectiveSampleSize().orElse(Double.NaN));
+        }
+    }
+
+    private final class Tracked implements Memory {
+        private Belief belief;
+        private @Nullable TangentPlane plane;
+
+        Tracked(Belief belief, @Nullable TangentPlane plane) {
+            this.belief = belief;
+            this.plane = plane;
+        }
+
+        @Override
+        public Result observe(Row row, Moment time, boolean explain) {
+            Field sensorField = plan.input().sensor();
+            int first = sensorField == null ? 0 : sensorNamedBy(row, sensorField);
+            int end = sensorField == null ? feeds.size() : first + 1;
+            Arrays.setAll(control, i -> row.number(plan.controls().get(i)));
+            TangentPlane nextPlane = plane;
+            for (int i = first; i < end; i++) {
+                feeds.get(i).fill(readings[i].at(time.seconds(), time.nanos()).control(control), row);
+                nextPlane = feeds.get(i).latLon() ? project(readings[i], nextPlane) : nextPlane;
+            }
+            // The filter refuses one reading whole. A row of several must not be left half applied.
+            Belief next = end - first > 1 ? belief.copy() : belief;
+            Result result = new Result(plan.model().states());
+            for (int i = first; i < end; i++) {
+                weigh(next, readings[i], explain, result);
+            }
+            belief = next;
+            plane = nextPlane;
+            describe(belief, plane, result);
+            return result;
+        }
+
+        @Override
+        public byte[] save() {
+            return new Bytes()
+                    .put(plane == null ? Double.NaN : plane.latitude())
+                    .put(plane == null ? Double.NaN : plane.longitude())
+                    .putSized(belief.save())
+                    .sealed();
+        }
+    }
+}

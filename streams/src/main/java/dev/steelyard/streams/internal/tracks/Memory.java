@@ -1,0 +1,12 @@
+package dev.steelyard.streams.internal.tracks;
+
+import dev.steelyard.streams.internal.rows.Moment;
+import dev.steelyard.streams.internal.rows.Row;
+
+/** What is remembered of one key's readings. It belongs to the {@link Estimator} that made it. */
+interface Memory {
+    /** Weighs a row. If that throws, nothing has changed. */
+    Result observe(Row row, Moment time, boolean explain);
+
+    byte[] save();
+}
