@@ -9,6 +9,8 @@ import java.util.Arrays;
 /** The Kalman update, one independent scalar at a time, with the exact diffuse one among them. */
 public final class Correction {
     private static final double ROUNDING = 1e-15;
+    // A D that is this small a share of its state's variance is what rounding left of a zero.
+    private static final double RESIDUE = 1e-27;
     // How closely an exact reading must match a state that is already known exactly, relative to their size.
     private static final double AGREEMENT = 1e-11;
     // The innovations' variances are multiplied up, to take one logarithm, while the product stays in this range.
@@ -79,10 +81,11 @@ public final class Correction {
         if (r > Ud.TINY) {
             return kernel.update(ud, h, r, posterior.ud, rows.gain[k]);
         }
-        double size = rows.magnitude(k, mean) + 10 * spreadBeforeCancelling(ud, h);
-        double variance = Ud.between(ud, h, h);
+        double[] cleaned = withoutResidue(ud, h.length, posterior.ud);
+        double size = rows.magnitude(k, mean) + 10 * spreadBeforeCancelling(cleaned, h);
+        double variance = Ud.between(cleaned, h, h);
         if (variance > Ud.TINY && Math.sqrt(variance) > ROUNDING * size) {
-            return kernel.update(ud, h, 0, posterior.ud, rows.gain[k]);
+            return kernel.update(cleaned, h, 0, cleaned, rows.gain[k]);
         }
         if (Math.abs(residual) > AGREEMENT * size) {
             int component = rows.noise.order[k];
@@ -90,9 +93,19 @@ public final class Correction {
                     + rows.channel.reading().value(component) + " with no noise, but differs by " + residual
                     + " from a value that is already known exactly");
         }
-        System.arraycopy(ud, 0, posterior.ud, 0, ud.length);
         Arrays.fill(rows.gain[k], 0);
         return 0;
+    }
+
+    // Once an exact reading has removed the rest of the variance, a residue would pass for real uncertainty.
+    private static double[] withoutResidue(double[] ud, int n, double[] cleaned) {
+        System.arraycopy(ud, 0, cleaned, 0, ud.length);
+        for (int j = 0; j < n; j++) {
+            if (cleaned[Ud.at(j, j)] <= RESIDUE * Ud.entry(cleaned, n, j, j)) {
+                cleaned[Ud.at(j, j)] = 0;
+            }
+        }
+        return cleaned;
     }
 
     // P <- (I - K h) P (I - K h)' + K r K', which has the form of a predict.
@@ -112,7 +125,8 @@ public final class Correction {
         kernel.predict(f, noise, ud, next);
     }
 
-    private static double spreadBeforeCancelling(double[] ud, double[] h) {
+    /** The size of the terms that make up the standard deviation of h x, to which its rounding error is relative. */
+    static double spreadBeforeCancelling(double[] ud, double[] h) {
         double spread = 0;
         for (int j = 0; j < h.length; j++) {
             double loading = Math.abs(h[j]);
