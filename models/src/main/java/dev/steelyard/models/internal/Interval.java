@@ -24,7 +24,14 @@ public final class Interval implements Step {
     /** The difference of two times that each have two parts; exact before its last rounding, up to 104 days. */
     public static double between(double fromSeconds, double fromNanos, double toSeconds, double toNanos) {
         double whole = toSeconds - fromSeconds;
-        return fromNanos == toNanos ? whole : (whole * 1e9 + (toNanos - fromNanos)) / 1e9;
+        if (fromNanos == toNanos) {
+            return whole;
+        }
+        // A time given as one double is the same time as any two parts that round to it.
+        if (whole != Math.rint(whole) && fromSeconds + fromNanos / 1e9 == toSeconds + toNanos / 1e9) {
+            return 0;
+        }
+        return (whole * 1e9 + (toNanos - fromNanos)) / 1e9;
     }
 
     /** Sets the two ends. A start of NaN means that there is no time yet, and so no move. */
