@@ -79,17 +79,28 @@ public final class NiwEngine implements Engine {
 
     private Copies findCopies(Model model, double[][] r) {
         transition.over(Transition.typicalStep(model.motion()));
-        Copies found = new Copies(mean.length, r, true);
-        try {
-            found.row(h);
-            found.transition(transition.f);
-        } catch (IllegalArgumentException notByKind) {
-            found = new Copies(mean.length, r, false);
-            found.transition(transition.f);
-        }
+        Copies byKind = new Copies(mean.length, r, true);
+        Copies byCopy = new Copies(mean.length, r, false);
+        // If neither order fits, the error is that of the one that fits more.
+        Copies found = fit(byKind) >= fit(byCopy) ? byKind : byCopy;
+        found.transition(transition.f);
+        found.row(h);
         found.factors("Q", transition.noise);
         found.factors("the prior's covariance", Gaussian.of(model, model.prior()).ud);
         return found;
+    }
+
+    /** 2 if F and H both suit this order of the states, 1 if only F does, and otherwise 0. */
+    private int fit(Copies order) {
+        int fit = 0;
+        try {
+            order.transition(transition.f);
+            fit++;
+            order.row(h);
+            return fit + 1;
+        } catch (IllegalArgumentException misfit) {
+            return fit;
+        }
     }
 
     @Override
