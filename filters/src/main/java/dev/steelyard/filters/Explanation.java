@@ -22,14 +22,16 @@ public final class Explanation {
 
     final List<String> states;
     final double gate;
+    final boolean noiseIsLearnt;
     final Balance balance;
 
     private final Update update;
 
-    Explanation(List<String> states, Update update, double gate, Balance balance) {
+    Explanation(List<String> states, Update update, double gate, boolean noiseIsLearnt, Balance balance) {
         this.states = states;
         this.update = update;
         this.gate = gate;
+        this.noiseIsLearnt = noiseIsLearnt;
         this.balance = balance;
     }
 

@@ -140,7 +140,8 @@ public final class Filter {
         Status status = update.status();
         Balance balance =
                 new Balance(explainer, predicted, channel, status != Status.PREDICTED, status == Status.UPDATED);
-        return new Explanation(model.states(), update, channel.gate, balance);
+        boolean noiseIsLearnt = !reading.hasNoise() && belief.estimate.noise(channel.index) != null;
+        return new Explanation(model.states(), update, channel.gate, noiseIsLearnt, balance);
     }
 
     /**

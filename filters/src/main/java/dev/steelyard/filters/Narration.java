@@ -3,10 +3,11 @@ package dev.steelyard.filters;
 import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.filters.internal.kalman.Balance;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Puts an explanation into words. */
 final class Narration {
@@ -28,7 +29,7 @@ final class Narration {
     String text() {
         lines.add(update.sensor().name() + ": " + headline());
         table();
-        if (update.status() == Status.UPDATED) {
+        if (update.status() == Status.UPDATED && Double.isFinite(balance.sampleSize)) {
             spread();
             shares();
             information();
@@ -46,15 +47,21 @@ final class Narration {
             return "nothing was read, so the prediction stands.";
         }
         if (update.status() == Status.GATED) {
-            return "the reading was left out and the prediction stands: their gap (NIS " + Figures.of(update.nis(), 3)
-                    + ") is over the gate of " + Figures.of(explanation.gate, 3) + ".";
+            return "the reading was left out, so the prediction stands: its surprise (NIS) of "
+                    + Figures.of(update.nis(), 3) + ", where " + update.dof() + " is typical, is over the gate of "
+                    + Figures.of(explanation.gate, 3) + ".";
+        }
+        if (!unpredicted().isEmpty()) {
+            return worth == 0 && update.dof() == 0
+                    ? "there was no prediction yet, so the reading got all the weight."
+                    : "there was no prediction yet for " + String.join(", ", unpredicted())
+                            + ", so there the estimate rests on the reading.";
         }
         if (Double.isInfinite(worth)) {
             return "the prediction was certain, so the reading changed nothing.";
         }
         if (worth == 0) {
-            return (isStart() ? "there was no prediction yet" : "the reading was exact")
-                    + ", so the reading got all the weight.";
+            return "the reading was exact, so it got all the weight.";
         }
         return "the prediction was worth " + readings(worth) + ", so it got " + Figures.percent(worth / (worth + 1))
                 + " of the weight and the reading " + Figures.percent(1 / (worth + 1)) + ".";
@@ -74,34 +81,50 @@ final class Narration {
                     Figures.withSd(balance.posterior.value[i], balance.posterior.sd[i])));
         }
         lines.addAll(Figures.table(rows));
+        lines.add("Each +/- is one standard deviation"
+                + (explanation.noiseIsLearnt ? ", under the noise learnt before this reading." : "."));
     }
 
     private void spread() {
         double[] sizes = balance.sampleSizes;
-        if (sizes.length > 1 && sizes[sizes.length - 1] > ALIKE * sizes[0]) {
+        if (unpredicted().isEmpty() && sizes.length > 1 && sizes[sizes.length - 1] > ALIKE * sizes[0]) {
             lines.add("That is an average: it was worth " + readings(sizes[0]) + " in its weakest direction and "
                     + Figures.of(sizes[sizes.length - 1], 2) + " in its strongest.");
         }
     }
 
     private void shares() {
-        lines.add(explanation.shares().entrySet().stream()
-                .map(share -> share.getKey() + " "
-                        + (share.getValue().isNaN() ? "still unknown" : Figures.percent(share.getValue())))
-                .collect(Collectors.joining(", ", "Uncertainty (variance) removed: ", ".")));
+        listStates(
+                "Uncertainty (variance) removed: ",
+                s -> !balance.wasUnknown[s],
+                s -> " " + Figures.percent(balance.shares[s]));
+        listStates("Estimated for the first time: ", s -> balance.wasUnknown[s] && balance.shares[s] == 1, s -> "");
+        listStates("Still unknown: ", s -> Double.isNaN(balance.shares[s]), s -> "");
+    }
+
+    private void listStates(String title, IntPredicate which, IntFunction<String> detail) {
+        List<String> items = IntStream.range(0, balance.shares.length)
+                .filter(which)
+                .mapToObj(s -> explanation.states.get(s) + detail.apply(s))
+                .toList();
+        if (!items.isEmpty()) {
+            lines.add(title + String.join(", ", items) + ".");
+        }
     }
 
     private void information() {
         if (Double.isFinite(balance.informationGain)) {
-            lines.add("Information gained: " + bits(balance.informationGain) + ", where such a reading usually gives "
-                    + bits(balance.expectedInformationGain) + ". One bit halves the range of likely states.");
+            lines.add("Information gained: " + bits(balance.informationGain) + ", where such a reading gives "
+                    + bits(balance.expectedInformationGain)
+                    + " on average. One bit halves the range of likely states.");
         }
     }
 
     private String conflict() {
         double p = update.pValue();
         if (!explanation.isConflict()) {
-            return "No conflict: a gap at least this large comes up in " + Figures.percent(p) + " of readings.";
+            return "No conflict: a gap at least this large comes up in " + Figures.percent(p) + " of readings."
+                    + (update.status() == Status.GATED ? " The gate may be too tight." : "");
         }
         String odds = p < RAREST
                 ? "less than once in a billion"
@@ -110,16 +133,24 @@ final class Narration {
                 + " readings. Suspect an outlier, a sudden change, or noise that is set too low.";
     }
 
-    private boolean isStart() {
-        return Arrays.stream(balance.prediction.value).anyMatch(Double::isNaN);
+    /** The components that were read while a diffuse start had no prediction for them. */
+    private List<String> unpredicted() {
+        return IntStream.range(0, balance.reading.value.length)
+                .filter(i -> Double.isNaN(balance.prediction.value[i]) && !Double.isNaN(balance.reading.value[i]))
+                .mapToObj(update.sensor().components()::get)
+                .toList();
     }
 
     private static String readings(double count) {
-        String figure = Figures.of(count, 2);
-        return figure + (figure.equals("1") ? " reading" : " readings");
+        return counted(count, "reading");
     }
 
     private static String bits(double nats) {
-        return Figures.of(nats / Math.log(2), 2) + " bits";
+        return counted(nats / Math.log(2), "bit");
+    }
+
+    private static String counted(double count, String unit) {
+        String figure = Figures.of(count, 2);
+        return figure + " " + unit + (figure.equals("1") ? "" : "s");
     }
 }

@@ -22,12 +22,17 @@ import org.ejml.interfaces.decomposition.EigenDecomposition_F64;
 public final class Balance {
     // A direction in which the reading gets less weight than this is one in which the prediction is certain.
     private static final double NO_WEIGHT = 1e-12;
+    private static final double ROUNDING = 1e-14;
 
     public final Side prediction;
     public final Side reading;
     public final Side posterior;
     public final double[][] readingWeight;
     public final double[] shares;
+
+    /** By state: whether it had no prediction. */
+    public final boolean[] wasUnknown;
+
     /** What the prediction was worth, in readings, along each direction in which it was not certain; least first. */
     public final double[] sampleSizes;
 
@@ -50,7 +55,9 @@ public final class Balance {
             for (int i = 0; i < h.length; i++) {
                 if (gaussian.determines(h[i])) {
                     value[i] = Matrices.dot(h[i], gaussian.mean) + offset[i];
-                    sd[i] = Math.sqrt(Ud.between(gaussian.ud, h[i], h[i]));
+                    sd[i] = flushed(
+                            Math.sqrt(Ud.between(gaussian.ud, h[i], h[i])),
+                            Correction.spreadBeforeCancelling(gaussian.ud, h[i]));
                 }
             }
         }
@@ -72,7 +79,11 @@ public final class Balance {
         reading = new Side(channel.size);
         readingWeight = new double[channel.size][channel.size];
         shares = new double[predicted.mean.length];
-        Arrays.setAll(shares, s -> share(predicted.covariance(s, s), result.covariance(s, s)));
+        wasUnknown = new boolean[shares.length];
+        for (int s = 0; s < shares.length; s++) {
+            shares[s] = share(predicted.covariance(s, s), result.covariance(s, s));
+            wasUnknown[s] = Double.isNaN(predicted.mean(s));
+        }
 
         int count = present ? rows.noise.count() : 0;
         double[][] gain = new double[channel.size][predicted.mean.length];
@@ -101,7 +112,12 @@ public final class Balance {
         if (Double.isNaN(before)) {
             return Double.isNaN(after) ? Double.NaN : 1;
         }
-        return before == 0 ? 0 : Math.max(0, 1 - after / before);
+        return before == 0 ? 0 : flushed(1 - after / before, 1);
+    }
+
+    /** A quantity that cannot be negative, or zero if it is only the rounding error of terms of this size. */
+    private static double flushed(double value, double size) {
+        return value <= ROUNDING * size ? 0 : value;
     }
 
     /**
@@ -144,9 +160,11 @@ public final class Balance {
             }
         }
         EigenDecomposition_F64<DMatrixRMaj> eigen = DecompositionFactory_DDRM.eig(weighed.length, false, true);
-        eigen.decompose(CommonOps_DDRM.multTransB(root, root, null));
+        DMatrixRMaj weights = CommonOps_DDRM.multTransB(root, root, null);
+        double total = CommonOps_DDRM.trace(weights);
+        eigen.decompose(weights);
         return IntStream.range(0, weighed.length)
-                .mapToDouble(k -> Math.max(0, eigen.getEigenvalue(k).real))
+                .mapToDouble(k -> flushed(eigen.getEigenvalue(k).real, total))
                 .filter(weight -> 1 - weight > NO_WEIGHT)
                 .sorted()
                 .toArray();
