@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
@@ -110,6 +111,10 @@ public final class LiveDemo {
             }
         }
         out.println(scoreboard.errors());
+        out.printf(
+                Locale.ROOT,
+                "niw has Kalman's mean, but learns how sure to be: it puts boat 0's noise at %.1f m.%n",
+                scoreboard.learntSd());
         out.printf("%nThe Kalman filter explains boat 0's last update:%n%s%n", explainLastFix());
     }
 

@@ -21,6 +21,7 @@ final class Scoreboard {
     private final List<String> filters;
     private final Map<String, double[]> newestOfFirstBoat = new HashMap<>();
     private final Map<String, Double> squares = new HashMap<>();
+    private double learntSd = Double.NaN;
     private int count;
 
     Scoreboard(Fleet fleet, List<String> filters) {
@@ -41,12 +42,20 @@ final class Scoreboard {
         }
         if (boat == 0) {
             newestOfFirstBoat.put(filter, position);
+            if (estimate.has("noise")) {
+                learntSd = Math.sqrt(estimate.at("/noise/gps/0/0").asDouble());
+            }
         }
         count++;
     }
 
     int count() {
         return count;
+    }
+
+    /** The noise in x that the first boat's learning filter has arrived at. */
+    double learntSd() {
+        return learntSd;
     }
 
     String heading() {

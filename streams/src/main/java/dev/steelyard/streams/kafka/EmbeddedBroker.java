@@ -84,7 +84,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     private static ServerSocket reserve(int port) throws IOException {
         try {
-            return new ServerSocket(port, 1, InetAddress.getByName(HOST));
+            return new ServerSocket(port, 1, InetAddress.getAllByName(HOST)[0]);
         } catch (IOException e) {
             throw Cluster.failure("cannot listen on " + HOST + ":" + port, e);
         }
