@@ -1,0 +1,58 @@
+package dev.steelyard.filters.conjugate;
+
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.random.RandomGenerator;
+
+/** A Dirichlet over success and failure, of which only the chance of success is reported. */
+final class BetaBinomial extends DirichletMultinomial {
+    BetaBinomial(Wide[] alpha) {
+        super(alpha);
+    }
+
+    @Override
+    public Statistics statistics(double... reading) {
+        double trials = Inputs.sizeOf(reading);
+        check(reading[0], trials);
+        return new Totals(reading[0], trials);
+    }
+
+    @Override
+    public List<String> components() {
+        return List.of("probability");
+    }
+
+    @Override
+    Pair with(Wide[] newAlpha) {
+        return new BetaBinomial(newAlpha);
+    }
+
+    @Override
+    double[] counts(Statistics statistics) {
+        double[] totals = Totals.from(statistics, 2);
+        check(totals[0], totals[1]);
+        return new double[] {totals[0], totals[1] - totals[0]};
+    }
+
+    @Override
+    String layout() {
+        return "beta-binomial";
+    }
+
+    @Override
+    void describe(BiConsumer<String, Double> hyperparameter) {
+        hyperparameter.accept("alpha", alpha[0].value());
+        hyperparameter.accept("beta", alpha[1].value());
+    }
+
+    @Override
+    double[] drawReading(RandomGenerator random, double size) {
+        return new double[] {super.drawReading(random, size)[0], size};
+    }
+
+    private static void check(double successes, double trials) {
+        if (Inputs.whole("successes", successes) > Inputs.whole("trials", trials)) {
+            throw new IllegalArgumentException("successes must be at most the " + trials + " trials, not " + successes);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package dev.steelyard.filters.conjugate;
+
+import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.models.internal.Checks;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleUnaryOperator;
+import java.util.random.RandomGenerator;
+
+/** The chances of categories. Each alpha gains its category's count. */
+class DirichletMultinomial extends Pair {
+    // With less in all than this, a draw gives one category everything, to within rounding.
+    private static final double ALL_OR_NOTHING = 1e-12;
+
+    final Wide[] alpha;
+    private final Wide total;
+
+    DirichletMultinomial(Wide[] alpha) {
+        this.alpha = alpha;
+        total = Wides.sum(alpha.length, i -> alpha[i]);
+    }
+
+    /** A pair of the same kind. */
+    Pair with(Wide[] newAlpha) {
+        return new DirichletMultinomial(newAlpha);
+    }
+
+    /** The count in each category. */
+    double[] counts(Statistics statistics) {
+        return checked(Totals.from(statistics, alpha.length));
+    }
+
+    @Override
+    public Statistics statistics(double... reading) {
+        return new Totals(checked(Checks.vector("the reading", reading, alpha.length)));
+    }
+
+    @Override
+    public Pair observe(Statistics statistics) {
+        double[] counts = counts(statistics);
+        return with(Wides.vector(alpha.length, i -> alpha[i].plus(counts[i])));
+    }
+
+    @Override
+    public Pair jeffreys() {
+        return with(Wides.vector(alpha.length, i -> Wide.of(0.5)));
+    }
+
+    @Override
+    public boolean isProper() {
+        return Arrays.stream(alpha).allMatch(Wide::isPositive);
+    }
+
+    @Override
+    public double sampleSize() {
+        return total.value();
+    }
+
+    @Override
+    public List<String> components() {
+        return Checks.numbered("probability", alpha.length);
+    }
+
+    @Override
+    String layout() {
+        return "dirichlet-multinomial of size " + alpha.length;
+    }
+
+    @Override
+    Pair faded(double factor) {
+        return with(Wides.vector(alpha.length, i -> alpha[i].times(factor)));
+    }
+
+    @Override
+    void describe(BiConsumer<String, Double> hyperparameter) {
+        for (int i = 0; i < alpha.length; i++) {
+            hyperparameter.accept("alpha" + i, alpha[i].value());
+        }
+    }
+
+    @Override
+    Optional<WeightedAverage> averageOf(int component, Statistics statistics) {
+        double[] counts = counts(statistics);
+        Wide trials = Wide.of(Arrays.stream(counts).sum());
+        return WeightedAverage.of(
+                alpha[component].over(total), total, Wide.of(counts[component]).over(trials), trials);
+    }
+
+    @Override
+    Wide[] means() {
+        return Wides.vector(components().size(), i -> alpha[i].over(total));
+    }
+
+    @Override
+    Wide[][] covariances() {
+        Wide divisor = total.squared().times(total.plus(1));
+        return Wides.matrix(
+                components().size(),
+                (i, j) -> alpha[i].times(i == j ? rest(i) : alpha[j].times(-1)).over(divisor));
+    }
+
+    @Override
+    DoubleUnaryOperator cdf(int component) {
+        Wide rest = rest(component);
+        return x -> x <= 0
+                ? 0
+                : x >= 1 ? 1 : Cdfs.beta(alpha[component], rest, Wide.of(x).over(1 - x));
+    }
+
+    @Override
+    double logEvidence(Statistics statistics) {
+        double[] counts = counts(statistics);
+        double sum = -Gammas.logMultiset(total, Arrays.stream(counts).sum());
+        for (int i = 0; i < alpha.length; i++) {
+            sum += Gammas.logMultiset(alpha[i], counts[i]);
+        }
+        return sum;
+    }
+
+    @Override
+    Wide[] draw(RandomGenerator random) {
+        Wide[] shares = drawShares(random);
+        Wide sum = Wides.sum(shares.length, i -> shares[i]);
+        return Wides.vector(components().size(), i -> shares[i].over(sum));
+    }
+
+    @Override
+    double[] drawReading(RandomGenerator random, double size) {
+        if (Inputs.whole("trials", size) > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException("trials must be below 2^31 in a draw, not " + size);
+        }
+        Wide[] shares = drawShares(random);
+        Wide[] upTo = new Wide[alpha.length];
+        Arrays.setAll(upTo, i -> i == 0 ? shares[0] : upTo[i - 1].plus(shares[i]));
+        double[] counts = new double[alpha.length];
+        int left = (int) size;
+        for (int i = alpha.length - 1; left > 0; i--) {
+            int count = Draws.binomial(left, shares[i].over(upTo[i]).value(), random);
+            counts[i] = count;
+            left -= count;
+        }
+        return counts;
+    }
+
+    @Override
+    void write(Bytes bytes) {
+        Wides.write(alpha, bytes);
+    }
+
+    @Override
+    Pair read(ByteBuffer bytes) {
+        return with(Wides.vector(alpha.length, i -> Wide.read(bytes)));
+    }
+
+    // Proportional to a draw of the chances.
+    private Wide[] drawShares(RandomGenerator random) {
+        if (total.value() >= ALL_OR_NOTHING) {
+            return Wides.vector(alpha.length, i -> Draws.gamma(alpha[i], random));
+        }
+        int winner = Draws.index(Wides.values(Wides.vector(alpha.length, i -> alpha[i].over(total))), random);
+        return Wides.vector(alpha.length, i -> i == winner ? Wide.ONE : Wide.ZERO);
+    }
+
+    // Summed afresh: the total less a dominant alpha would cancel.
+    private Wide rest(int category) {
+        return Wides.sum(alpha.length, i -> i == category ? Wide.ZERO : alpha[i]);
+    }
+
+    private static double[] checked(double[] counts) {
+        for (int i = 0; i < counts.length; i++) {
+            Inputs.whole("count " + i, counts[i]);
+        }
+        return counts;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.steelyard.filters.conjugate;
+
+import dev.steelyard.filters.internal.Bytes;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleUnaryOperator;
+import java.util.random.RandomGenerator;
+
+/** A gamma belief about the rate of events. The shape gains the events, and the rate the time in which they came. */
+abstract class GammaPair extends Pair {
+    final Wide shape;
+    final Wide rate;
+
+    GammaPair(Wide shape, Wide rate) {
+        this.shape = shape;
+        this.rate = rate;
+    }
+
+    /** A pair of the same kind. */
+    abstract Pair with(Wide newShape, Wide newRate);
+
+    /** The events and the time, checked. */
+    abstract double[] totals(Statistics statistics);
+
+    @Override
+    public Pair observe(Statistics statistics) {
+        double[] totals = totals(statistics);
+        return with(shape.plus(totals[0]), rate.plus(totals[1]));
+    }
+
+    @Override
+    public boolean isProper() {
+        return shape.isPositive() && rate.isPositive();
+    }
+
+    @Override
+    public List<String> components() {
+        return List.of("rate");
+    }
+
+    @Override
+    Pair faded(double factor) {
+        return with(shape.times(factor), rate.times(factor));
+    }
+
+    @Override
+    void describe(BiConsumer<String, Double> hyperparameter) {
+        hyperparameter.accept("shape", shape.value());
+        hyperparameter.accept("rate", rate.value());
+    }
+
+    @Override
+    Optional<WeightedAverage> averageOf(int component, Statistics statistics) {
+        double[] totals = totals(statistics);
+        return WeightedAverage.of(shape.over(rate), rate, Wide.of(totals[0]).over(totals[1]), Wide.of(totals[1]));
+    }
+
+    @Override
+    Wide[] means() {
+        return new Wide[] {shape.over(rate)};
+    }
+
+    @Override
+    Wide[][] covariances() {
+        return new Wide[][] {{shape.over(rate.squared())}};
+    }
+
+    @Override
+    DoubleUnaryOperator cdf(int component) {
+        return x -> Cdfs.gamma(shape, rate.times(x));
+    }
+
+    /** The log of the chance that nothing happens in this time: (1 + time / rate)^-shape. */
+    double logQuiet(double time) {
+        return -shape.value() * Wide.of(time).over(rate).log1p();
+    }
+
+    @Override
+    Wide[] draw(RandomGenerator random) {
+        return new Wide[] {Draws.gamma(shape, random).over(rate)};
+    }
+
+    @Override
+    void write(Bytes bytes) {
+        shape.write(bytes);
+        rate.write(bytes);
+    }
+
+    @Override
+    Pair read(ByteBuffer bytes) {
+        return with(Wide.read(bytes), Wide.read(bytes));
+    }
+}

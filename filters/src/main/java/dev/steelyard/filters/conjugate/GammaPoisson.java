@@ -1,0 +1,63 @@
+package dev.steelyard.filters.conjugate;
+
+import dev.steelyard.models.internal.Checks;
+import java.util.random.RandomGenerator;
+
+/** A rate, from counts of events. The predictive is negative binomial. */
+final class GammaPoisson extends GammaPair {
+    GammaPoisson(Wide shape, Wide rate) {
+        super(shape, rate);
+    }
+
+    @Override
+    public Statistics statistics(double... reading) {
+        double exposure = Inputs.sizeOf(reading);
+        return new Totals(checked(reading[0], exposure));
+    }
+
+    @Override
+    public Pair jeffreys() {
+        return with(Wide.of(0.5), Wide.ZERO);
+    }
+
+    @Override
+    public double sampleSize() {
+        return rate.value();
+    }
+
+    @Override
+    Pair with(Wide newShape, Wide newRate) {
+        return new GammaPoisson(newShape, newRate);
+    }
+
+    @Override
+    double[] totals(Statistics statistics) {
+        double[] totals = Totals.from(statistics, 2);
+        return checked(totals[0], totals[1]);
+    }
+
+    @Override
+    String layout() {
+        return "gamma-poisson";
+    }
+
+    @Override
+    double logEvidence(Statistics statistics) {
+        double[] totals = totals(statistics);
+        double count = totals[0];
+        double exposure = totals[1];
+        return Gammas.logMultiset(shape, count)
+                + logQuiet(exposure)
+                - count * rate.over(exposure).log1p();
+    }
+
+    @Override
+    double[] drawReading(RandomGenerator random, double size) {
+        Checks.positive("exposure", size);
+        return new double[] {Draws.poisson(draw(random)[0].times(size).value(), random), size};
+    }
+
+    private static double[] checked(double count, double exposure) {
+        return new double[] {Inputs.whole("count", count), Checks.positive("exposure", exposure)};
+    }
+}

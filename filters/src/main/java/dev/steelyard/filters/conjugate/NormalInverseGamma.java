@@ -1,0 +1,34 @@
+package dev.steelyard.filters.conjugate;
+
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** The normal-inverse-Wishart of one dimension, whose dof and scale are twice the inverse gamma's shape and scale. */
+final class NormalInverseGamma extends NormalInverseWishart {
+    NormalInverseGamma(Wide weight, double[] centre, Spread spread) {
+        super(weight, centre, spread);
+    }
+
+    @Override
+    public List<String> components() {
+        return List.of("mean", "variance");
+    }
+
+    @Override
+    NormalInverseWishart with(Wide newWeight, double[] newCentre, Spread newSpread) {
+        return new NormalInverseGamma(newWeight, newCentre, newSpread);
+    }
+
+    @Override
+    String layout() {
+        return "normal-inverse-gamma";
+    }
+
+    @Override
+    void describe(BiConsumer<String, Double> hyperparameter) {
+        hyperparameter.accept("mean", centre[0]);
+        hyperparameter.accept("weight", weight.value());
+        hyperparameter.accept("shape", spread.dof().over(2).value());
+        hyperparameter.accept("scale", spread.scatter().at(0, 0).over(2).value());
+    }
+}
