@@ -10,6 +10,8 @@ import org.apache.commons.numbers.gamma.RegularizedGamma;
 /** Distribution functions of wide numbers, and their inverse. Below the range of a double each is its leading term. */
 final class Cdfs {
     private static final Wide HALF = Wide.of(0.5);
+    // The series converges ever more slowly, and from here the cube root of a gamma is normal to within 1e-10.
+    private static final double LARGE_SHAPE = 1e8;
 
     private Cdfs() {}
 
@@ -21,6 +23,9 @@ final class Cdfs {
         double a = shape.value();
         if (shape.isTiny() || x.value() == Double.POSITIVE_INFINITY) {
             return 1;
+        }
+        if (a > LARGE_SHAPE) {
+            return normal(Wide.of(Math.cbrt(x.value() / a) - 1 + 1 / (9 * a)), Wide.of(1 / (9 * a)));
         }
         return x.isTiny() ? Math.exp(a * x.log() - LogGamma.value(a + 1)) : RegularizedGamma.P.value(a, x.value());
     }

@@ -37,7 +37,7 @@ final class Gammas {
         double from = Math.max(-700, Math.log(a) - 8 / Math.sqrt(a) - 30 / a);
         double step = (Math.log(a + 8 * Math.sqrt(a) + 30) - from) / PANELS;
         // A small shape leaves much of its mass below the range, where the probability has reached its limit.
-        double sum = gamma.cumulativeProbability(Math.exp(from)) * probability.applyAsDouble(Math.exp(from));
+        double sum = Cdfs.gamma(shape, Wide.exp(from)) * probability.applyAsDouble(Math.exp(from));
         for (int i = 0; i < PANELS; i++) {
             double t = from + i * step;
             sum += simpson(f, t, step, f.applyAsDouble(t), f.applyAsDouble(t + step / 2), f.applyAsDouble(t + step), 0);

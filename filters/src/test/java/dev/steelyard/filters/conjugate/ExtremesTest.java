@@ -11,6 +11,7 @@ import dev.steelyard.models.internal.Matrices;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.apache.commons.statistics.distribution.TDistribution;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -75,6 +76,16 @@ class ExtremesTest {
     void aHugeCountHasTheLimitingNormalDensity() {
         assertThat(Pairs.gammaPoisson(1e9, 1).logPredictive(1e9))
                 .isCloseTo(-Math.log(2 * Math.PI * 2e9) / 2, within(1e-5));
+    }
+
+    // The Cornish-Fisher quantile, a + z sqrt(a) + (z^2 - 1) / 3, is out by a multiple of 1 / sqrt(a).
+    @ParameterizedTest
+    @ValueSource(doubles = {1e7, 1e9, 1e12})
+    void aHugeShapeHasAnInterval(double a) {
+        double z = NormalDistribution.of(0, 1).inverseCumulativeProbability(0.975);
+        double middle = a + (z * z - 1) / 3;
+        assertThat(Pairs.gammaPoisson(a, 1).interval("rate", 0.95))
+                .containsExactly(new double[] {middle - z * Math.sqrt(a), middle + z * Math.sqrt(a)}, within(0.01));
     }
 
     @Test
