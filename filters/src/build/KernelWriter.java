@@ -44,6 +44,7 @@ public final class KernelWriter {
         for (int n = 1; n <= LARGEST; n++) {
             line("private static final class Size%d implements Kernel {", n);
             vectorOperations(n);
+            factorOperations(n);
             predict(n);
             update(n);
             line("}");
@@ -59,6 +60,18 @@ public final class KernelWriter {
         line("public void addScaled(double[] from, double factor, double[] direction, double[] to) {");
         for (int i = 0; i < n; i++) {
             line("to[%d] = from[%d] + factor * direction[%d];", i, i, i);
+        }
+        line("}");
+        line("public void scale(double factor, double[] from, double[] to) {");
+        for (int i = 0; i < n; i++) {
+            line("to[%d] = factor * from[%d];", i, i);
+        }
+        line("}");
+        line("public void rotate(double cos, double sin, double[] first, double[] second) { double a, b;");
+        for (int i = 0; i < n; i++) {
+            line(
+                    "a = first[%1$d]; b = second[%1$d]; first[%1$d] = cos * a - sin * b; second[%1$d] = sin * a + cos * b;",
+                    i);
         }
         line("}");
         line("public void multiply(double[] f, double[] x, double[] next) {");
@@ -80,6 +93,41 @@ public final class KernelWriter {
             line("toUd[%d] = ud[%d];", i, i);
         }
         line("return true;");
+        line("}");
+    }
+
+    private void factorOperations(int n) {
+        line("public void scaleFactors(double factor, double[] ud, double[] to) {");
+        for (int j = 0; j < n; j++) {
+            for (int i = 0; i <= j; i++) {
+                line("to[%1$d] = %2$sud[%1$d];", at(i, j), i == j ? "factor * " : "");
+            }
+        }
+        line("}");
+        line("public double load(double[] ud, double[] h, double[] loadings, double[] weighted) {");
+        for (int j = 0; j < n; j++) {
+            int column = at(0, j);
+            line(
+                    "double f%1$d = h[%1$d]%2$s, w%1$d = f%1$d * ud[%3$d];",
+                    j, plus(sum(0, j, i -> text("h[%d] * ud[%d]", i, column + i))), column + j);
+            line("loadings[%1$d] = f%1$d; weighted[%1$d] = w%1$d;", j);
+        }
+        line("return %s;", sum(0, n, j -> text("f%1$d * w%1$d", j)));
+        line("}");
+        line("public void addOuter(double[] ud, double rest, double[] v) { double d, kept, taken, u;");
+        for (int i = 0; i < n; i++) {
+            line("double v%1$d = v[%1$d];", i);
+        }
+        for (int j = n - 1; j >= 0; j--) {
+            line("d = ud[%d] + rest * v%2$d * v%2$d;", at(j, j), j);
+            line(
+                    "if (d <= TINY) { kept = 1; taken = 0; } else { u = 1 / d; kept = ud[%d] * u; taken = rest * v%d * u; }",
+                    at(j, j), j);
+            for (int i = 0; i < j; i++) {
+                line("u = ud[%1$d]; ud[%1$d] = kept * u + taken * v%2$d; v%2$d -= v%3$d * u;", at(i, j), i, j);
+            }
+            line("ud[%d] = d; rest *= kept;", at(j, j));
+        }
         line("}");
     }
 

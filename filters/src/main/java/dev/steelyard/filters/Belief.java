@@ -2,6 +2,7 @@ package dev.steelyard.filters;
 
 import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.filters.internal.gibbs.Shadow;
 import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.models.internal.Checks;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a filter knows of one track: its time, estimate, learnt noise, random state and running log-likelihood. A
@@ -27,6 +29,10 @@ public final class Belief {
     final double[] control;
 
     Estimate estimate;
+
+    @Nullable
+    Shadow shadow;
+
     boolean starting = true;
     double seconds = Double.NaN;
     double nanos;
@@ -105,7 +111,7 @@ public final class Belief {
         return estimate.quantile(state, probability);
     }
 
-    /** The sum of the log-likelihoods of all the readings used. */
+    /** The sum of {@link Update#logLikelihood()} over all the readings. */
     public double logLikelihood() {
         return logLikelihood;
     }
@@ -119,6 +125,11 @@ public final class Belief {
         return sensor instanceof GaussianSensor gaussian ? gaussian.noise() : Optional.empty();
     }
 
+    /** The factor on the model's Q that the self-tuning filter has learnt; 1 under any other. */
+    public double processNoiseScale() {
+        return estimate.processNoiseScale();
+    }
+
     /** For a cloud of particles, how many equally weighted ones it is worth: 1 / sum(w^2). */
     public OptionalDouble effectiveSampleSize() {
         return estimate.effectiveSampleSize();
@@ -129,6 +140,7 @@ public final class Belief {
         Belief copy = new Belief(layout, estimate.copy(), stream);
         System.arraycopy(control, 0, copy.control, 0, control.length);
         copy.starting = starting;
+        copy.shadow = shadow == null ? null : shadow.copy();
         copy.seconds = seconds;
         copy.nanos = nanos;
         copy.logLikelihood = logLikelihood;

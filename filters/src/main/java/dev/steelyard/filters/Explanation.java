@@ -1,5 +1,6 @@
 package dev.steelyard.filters;
 
+import dev.steelyard.filters.internal.Trust;
 import dev.steelyard.filters.internal.kalman.Balance;
 import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Matrices;
@@ -21,16 +22,16 @@ public final class Explanation {
     private static final double CONFLICT = 0.01;
 
     final List<String> states;
-    final double gate;
+    final Trust trust;
     final boolean noiseIsLearnt;
     final Balance balance;
 
     private final Update update;
 
-    Explanation(List<String> states, Update update, double gate, boolean noiseIsLearnt, Balance balance) {
+    Explanation(List<String> states, Update update, Trust trust, boolean noiseIsLearnt, Balance balance) {
         this.states = states;
         this.update = update;
-        this.gate = gate;
+        this.trust = trust;
         this.noiseIsLearnt = noiseIsLearnt;
         this.balance = balance;
     }
@@ -53,6 +54,15 @@ public final class Explanation {
     /** What the filter then believes a perfect sensor would have read: H m+. */
     public double[] posterior() {
         return balance.posterior.value.clone();
+    }
+
+    /**
+     * What the filter really believes afterwards, in the same terms. It is {@link #posterior()} unless the update is no
+     * single average: under a mixture, a kinked loss or particles, or when the shadow track takes over. The weights
+     * then describe the nearest ordinary update.
+     */
+    public double[] estimate() {
+        return balance.estimate.value.clone();
     }
 
     /** R S^-1, which is the identity less {@link #readingWeight()}. */

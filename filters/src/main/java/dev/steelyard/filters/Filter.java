@@ -3,6 +3,8 @@ package dev.steelyard.filters;
 import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.gibbs.Shadow;
+import dev.steelyard.filters.internal.gibbs.Shadowing;
 import dev.steelyard.filters.internal.kalman.Balance;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.kalman.KalmanEngine;
@@ -16,6 +18,7 @@ import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.RandomStream;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,7 @@ public final class Filter {
     private final Gaussian prior;
     // Only a linear model has a diffuse start, and only it can be explained.
     private final @Nullable KalmanEngine starter;
+    private final @Nullable Shadowing shadowing;
     private @Nullable Recursion explainer;
     private int lastChannel = -1;
 
@@ -50,11 +54,18 @@ public final class Filter {
         readings = model.sensors().stream().map(Reading::of).toArray(Reading[]::new);
         prior = Gaussian.of(model, model.prior());
         starter = model.isLinear() ? new KalmanEngine(model, channels) : null;
+        boolean shadowed = channels.stream().anyMatch(each -> each.trust.loss().needsShadow());
+        shadowing = shadowed && model.isLinear() ? new Shadowing(model, channels, engine) : null;
     }
 
     /** The model that it is bound to. */
     public Model model() {
         return model;
+    }
+
+    /** Whether updates have a log-likelihood. Under a loss that is no density, a score stands in its place. */
+    public boolean hasLikelihood() {
+        return Stream.of(channels).allMatch(each -> each.trust.hasDensity());
     }
 
     /** A new belief: the model's prior, which describes the state at the first reading. */
@@ -93,6 +104,7 @@ public final class Filter {
         } else if (step.moves()) {
             engineOf(belief).predict(belief.estimate, step);
         }
+        shadow(belief, channel);
         belief.logLikelihood += channel.outcome.used ? channel.outcome.logLikelihood : 0;
         arrive(belief, reading.seconds(), reading.nanos());
         lastChannel = channel.index;
@@ -129,7 +141,9 @@ public final class Filter {
 
     /** The same, for a reading with its own noise or controls. */
     public Explanation explain(Belief belief, Reading reading) {
-        observe(belief.copy(), reading);
+        Rungs.requireLinear("explaining", model);
+        Belief after = belief.copy();
+        observe(after, reading);
         Update update = lastUpdate();
         Channel channel = channels[lastChannel];
         lastChannel = -1;
@@ -137,11 +151,16 @@ public final class Filter {
         if (explainer == null) {
             explainer = new Recursion(model, List.of(channels));
         }
-        Status status = update.status();
-        Balance balance =
-                new Balance(explainer, predicted, channel, status != Status.PREDICTED, status == Status.UPDATED);
+        Gaussian actual = after.estimate instanceof Gaussian gaussian
+                ? gaussian
+                : Gaussian.matching(after.estimate, model.states().size());
         boolean noiseIsLearnt = !reading.hasNoise() && belief.estimate.noise(channel.index) != null;
-        return new Explanation(model.states(), update, channel.gate, noiseIsLearnt, balance);
+        return new Explanation(
+                model.states(),
+                update,
+                channel.trust,
+                noiseIsLearnt,
+                new Balance(explainer, predicted, actual, channel));
     }
 
     /**
@@ -157,7 +176,20 @@ public final class Filter {
         if (step.moves()) {
             engineOf(belief).predict(belief.estimate, step);
         }
+        shadow(belief, null);
         arrive(belief, seconds, nanos);
+    }
+
+    private void shadow(Belief belief, @Nullable Channel channel) {
+        if (shadowing != null && !belief.starting) {
+            Shadow shadow = belief.shadow != null
+                    ? belief.shadow
+                    : new Shadow(model.states().size());
+            shadowing.follow(shadow, belief.estimate, step, channel);
+            belief.shadow = shadow;
+        } else if (belief.shadow != null) {
+            belief.shadow = null;
+        }
     }
 
     private void plan(Belief belief, double seconds, double nanos, @Nullable Reading reading) {

@@ -1,6 +1,7 @@
 package dev.steelyard.filters;
 
 import dev.steelyard.filters.internal.Robustness;
+import dev.steelyard.filters.internal.gibbs.Radial;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.particle.Swarm;
 
@@ -21,6 +22,12 @@ public final class Filters {
     /** A Kalman filter that learns each sensor's noise, for when Q is known and R is not. */
     public static NoiseLearningMethod noiseLearning() {
         return new NoiseLearningMethod(Robustness.NONE, Learning.FROM_A_GUESS);
+    }
+
+    /** A filter that learns R and the scale of Q and sets outliers aside, for when none of them is known. */
+    public static SelfTuningMethod selfTuning() {
+        return new SelfTuningMethod(
+                Robustness.NONE.with(null, trust -> trust.withLoss(new Radial.Contaminated())), Learning.FROM_A_GUESS);
     }
 
     /** The particle filter, for any model. */

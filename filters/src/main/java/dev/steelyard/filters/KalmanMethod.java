@@ -8,7 +8,7 @@ import dev.steelyard.models.Model;
 import java.util.List;
 
 /** The Kalman filter, in UD form: the exact posterior of a linear model with Gaussian noise. */
-public final class KalmanMethod extends RobustMethod<KalmanMethod> {
+public final class KalmanMethod extends GibbsMethod<KalmanMethod> {
     KalmanMethod(Robustness robustness) {
         super(robustness);
     }

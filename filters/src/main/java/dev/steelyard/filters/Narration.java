@@ -29,7 +29,10 @@ final class Narration {
     String text() {
         lines.add(update.sensor().name() + ": " + headline());
         table();
-        if (update.status() == Status.UPDATED && Double.isFinite(balance.sampleSize)) {
+        if (update.status() == Status.UPDATED) {
+            lines.addAll(new Reasons(explanation).lines());
+        }
+        if (update.status() == Status.UPDATED && Double.isFinite(balance.sampleSize) && !isExceptional()) {
             spread();
             shares();
             information();
@@ -49,7 +52,13 @@ final class Narration {
         if (update.status() == Status.GATED) {
             return "the reading was left out, so the prediction stands: its surprise (NIS) of "
                     + Figures.of(update.nis(), 3) + ", where " + update.dof() + " is typical, is over the gate of "
-                    + Figures.of(explanation.gate, 3) + ".";
+                    + Figures.of(explanation.trust.gate(), 3) + ".";
+        }
+        if (update.isTakeover()) {
+            return "the track was moved to the last " + update.shadowReadings + " readings.";
+        }
+        if (isExceptional()) {
+            return "the reading was taken for an outlier, and mostly set aside.";
         }
         if (!unpredicted().isEmpty()) {
             return worth == 0 && update.dof() == 0
@@ -67,9 +76,15 @@ final class Narration {
                 + " of the weight and the reading " + Figures.percent(1 / (worth + 1)) + ".";
     }
 
+    /** Whether the weighted average, which is that of an ordinary reading, is beside the point. */
+    private boolean isExceptional() {
+        return update.isTakeover() || update.ordinary < 0.5;
+    }
+
     private void table() {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("", "prediction", "reading", "estimate"));
+        Balance.Side result = balance.isAverage() ? balance.posterior : balance.estimate;
         List<String> components = update.sensor().components();
         for (int i = 0; i < components.size(); i++) {
             rows.add(List.of(
@@ -78,7 +93,7 @@ final class Narration {
                     Double.isNaN(balance.reading.value[i])
                             ? "missing"
                             : Figures.withSd(balance.reading.value[i], balance.reading.sd[i]),
-                    Figures.withSd(balance.posterior.value[i], balance.posterior.sd[i])));
+                    Figures.withSd(result.value[i], result.sd[i])));
         }
         lines.addAll(Figures.table(rows));
         lines.add("Each +/- is one standard deviation"

@@ -12,7 +12,7 @@ import java.util.List;
  * A Kalman filter that keeps an Inverse-Wishart belief about each sensor's R, starting from the sensor's own. Q is
  * taken as given. If it is too small the learnt R runs away, and {@link Update#warning()} says so.
  */
-public final class NoiseLearningMethod extends RobustMethod<NoiseLearningMethod> {
+public final class NoiseLearningMethod extends GibbsMethod<NoiseLearningMethod> {
     private final Learning learning;
 
     NoiseLearningMethod(Robustness robustness, Learning learning) {

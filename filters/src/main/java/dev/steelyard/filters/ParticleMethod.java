@@ -10,7 +10,7 @@ import dev.steelyard.models.internal.Checks;
 import java.util.List;
 
 /** The bootstrap particle filter: it runs any model. The same seed gives the same bits on any number of threads. */
-public final class ParticleMethod extends RobustMethod<ParticleMethod> {
+public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
     private final Swarm swarm;
 
     ParticleMethod(Robustness robustness, Swarm swarm) {

@@ -3,6 +3,8 @@ package dev.steelyard.filters;
 import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Robustness;
+import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.gibbs.RateBank;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Sensor;
 import java.util.List;
@@ -38,7 +40,12 @@ public abstract class RobustMethod<M extends RobustMethod<M>> implements Method 
         List<Channel> channels = IntStream.range(0, model.sensors().size())
                 .mapToObj(index -> new Channel(model, index, robustness))
                 .toList();
-        return new Filter(model, channels, engine(model, channels));
+        Rungs.requireNoise(
+                "a loss",
+                channels.stream()
+                        .filter(each -> !each.isPlain || each.trust.rule() != null)
+                        .toList());
+        return new Filter(model, channels, RateBank.around(engine(model, channels), model, channels));
     }
 
     abstract M with(Robustness changed);

@@ -2,6 +2,7 @@ package dev.steelyard.filters;
 
 import dev.steelyard.filters.internal.Bytes;
 import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.gibbs.Shadow;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +26,7 @@ final class SavedBelief {
                 .put(belief.logLikelihood)
                 .put(belief.control);
         belief.estimate.write(bytes);
+        Shadow.write(belief.shadow, bytes);
         return bytes.sealed();
     }
 
@@ -50,6 +52,7 @@ final class SavedBelief {
         belief.logLikelihood = bytes.getDouble();
         Bytes.get(bytes, belief.control);
         belief.estimate = belief.starting ? Gaussian.read(bytes, size) : engine.read(bytes);
+        belief.shadow = Shadow.read(bytes, size);
         return belief;
     }
 }

@@ -12,6 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What one reading did to a belief. Immutable. */
 public final class Update {
+    final double weight;
+    final double ordinary;
+    final double priorScale;
+    final int shadowReadings;
+
+    private final boolean takenOver;
     private final Sensor sensor;
     private final Status status;
     private final double logLikelihood;
@@ -21,6 +27,7 @@ public final class Update {
     private final double[] innovation;
     private final double[] whitened;
     private final @Nullable String warning;
+    private final double eta;
 
     Update(Channel channel) {
         Outcome outcome = channel.outcome;
@@ -38,6 +45,12 @@ public final class Update {
                     variance > 0 && Double.isFinite(variance) ? outcome.residual[i] / Math.sqrt(variance) : Double.NaN;
         }
         warning = outcome.warning;
+        eta = channel.eta;
+        weight = outcome.weight;
+        ordinary = outcome.ordinary;
+        priorScale = outcome.priorScale;
+        shadowReadings = outcome.shadowReadings;
+        takenOver = outcome.takenOver;
     }
 
     static Status statusOf(Outcome outcome) {
@@ -54,7 +67,10 @@ public final class Update {
         return status;
     }
 
-    /** ln p(reading | earlier readings). It is 0 if the reading was not used, or was spent on a diffuse start. */
+    /**
+     * ln p(reading | earlier readings). It is 0 if the reading was not used, or was spent on a diffuse start. If the filter
+     * has no likelihood it is the score: ln E[exp(-eta * loss)] under the prediction, or a Gaussian's lower bound on that.
+     */
     public double logLikelihood() {
         return logLikelihood;
     }
@@ -87,6 +103,24 @@ public final class Update {
         return Double.isInfinite(tailDof)
                 ? RegularizedGamma.Q.value(dof / 2.0, nis / 2)
                 : RegularizedBeta.value((tailDof - 2) / (tailDof - 2 + nis), tailDof / 2, dof / 2.0);
+    }
+
+    /**
+     * How far the loss let the reading count, where 1 is as a Gaussian would and 0 is not at all. Under the contaminated
+     * loss, and the self-tuning filter, it is the probability that the reading was ordinary.
+     */
+    public double weight() {
+        return status != Status.UPDATED ? 0 : Double.isNaN(ordinary) ? weight : ordinary;
+    }
+
+    /** The learning rate under which it was weighed. */
+    public double eta() {
+        return eta;
+    }
+
+    /** Whether this reading completed a run of surprising ones that agree, so that the shadow track took over. */
+    public boolean isTakeover() {
+        return takenOver;
     }
 
     /** A sentence, if the filter is in trouble: its learnt noise is running away, or its particles have collapsed. */

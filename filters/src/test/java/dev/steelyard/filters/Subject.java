@@ -7,6 +7,8 @@ enum Subject {
     KALMAN(Filters.kalman(), Trait.EXACT_READINGS, Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION),
     NIW(Filters.niw()),
     NOISE_LEARNING(Filters.noiseLearning(), Trait.EXACT_READINGS, Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION),
+    CONTAMINATED(Filters.kalman().loss(Loss.contaminated()), Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION),
+    SELF_TUNING(Filters.selfTuning(), Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION),
     PARTICLE(Filters.particle(1500).seed(1), Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION);
 
     /** What only some filters promise. */

@@ -7,7 +7,9 @@ import dev.steelyard.models.Sensor;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Measurement;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One sensor as a filter sees it: its settings, the reading in hand and what became of it. */
@@ -17,10 +19,14 @@ public final class Channel {
 
     public final Sensor sensor;
     public final int size;
-    /** A reading with a larger NIS is not used. */
-    public final double gate;
+    public final Trust trust;
+    /** Whether a Kalman update with R / eta is all that its readings need. */
+    public final boolean isPlain;
 
     public final Outcome outcome;
+
+    /** The learning rate for the reading in hand. */
+    public double eta;
 
     private final @Nullable Measurement measurement;
     private Reading reading;
@@ -30,10 +36,18 @@ public final class Channel {
         this.index = index;
         sensor = model.sensors().get(index);
         size = sensor.components().size();
-        gate = robustness.of(sensor).gate();
+        trust = robustness.of(sensor);
+        isPlain = trust.hasGaussianLoss() && !trust.hasHeavyPrior();
         outcome = new Outcome(size);
         measurement = sensor instanceof GaussianSensor gaussian ? new Measurement(gaussian) : null;
         reading = Reading.of(sensor);
+    }
+
+    /** The sensors' names and sizes, for the layout of an estimate that keeps something for each. */
+    public static String describe(List<Channel> channels) {
+        return channels.stream()
+                .map(each -> each.sensor.name() + " (" + each.size + ")")
+                .collect(Collectors.joining(", "));
     }
 
     /** Validates a reading and takes it in hand. Returns whether any component is present. */
@@ -52,6 +66,7 @@ public final class Channel {
             reading = next;
         }
         outcome.clear();
+        eta = trust.eta();
         if (any && measurement != null) {
             measurement.load(next);
             return measurement.factors.count() > 0;
@@ -77,7 +92,7 @@ public final class Channel {
 
     /** Applies the gate to the outcome's NIS, sets its status, and returns whether the reading is to be used. */
     public boolean passesGate() {
-        outcome.gated = outcome.nis > gate;
+        outcome.gated = outcome.nis > trust.gate();
         outcome.used = !outcome.gated;
         if (outcome.used && !Double.isFinite(outcome.logLikelihood)) {
             throw tooLarge();

@@ -27,6 +27,9 @@ public interface Engine {
      */
     Gaussian prediction(Estimate estimate, Interval step, Channel channel);
 
+    /** Makes this determined Gaussian the estimate of the state, and keeps whatever else has been learnt. */
+    void reset(Estimate estimate, Gaussian to);
+
     /** Reads what {@link Estimate#write} wrote. */
     Estimate read(ByteBuffer bytes);
 

@@ -27,6 +27,11 @@ public interface Estimate {
         return null;
     }
 
+    /** The factor on the model's Q that has been learnt. */
+    default double processNoiseScale() {
+        return 1;
+    }
+
     default OptionalDouble effectiveSampleSize() {
         return OptionalDouble.empty();
     }

@@ -20,9 +20,21 @@ public final class Outcome {
     /** The degrees of freedom of a Student-t predictive; infinite for a Gaussian one. */
     public double tailDof;
 
+    /** The share of a full reading's precision that the loss gave it, before eta. */
+    public double weight;
+    /** The probability that it was ordinary, under a mixture of causes; otherwise NaN. */
+    public double ordinary;
+    /** By how much a heavy-tailed prediction widened. */
+    public double priorScale;
+    /** How many surprising readings in a row, this one included, agree with each other. */
+    public int shadowReadings;
+    /** Whether the shadow track took over. */
+    public boolean takenOver;
+
     public @Nullable String warning;
 
-    Outcome(int size) {
+    /** For so many components. */
+    public Outcome(int size) {
         innovation = new double[size];
         residual = new double[size];
         variance = new double[size];
@@ -36,6 +48,11 @@ public final class Outcome {
         dof = 0;
         tailDof = Double.POSITIVE_INFINITY;
         warning = null;
+        weight = 1;
+        ordinary = Double.NaN;
+        priorScale = 1;
+        shadowReadings = 0;
+        takenOver = false;
     }
 
     void clear(int component) {

@@ -20,13 +20,6 @@ public final class Robustness {
         this.changes = changes;
     }
 
-    /** One sensor's settings. */
-    public record Trust(double gate) {
-        public Trust withGate(double nis) {
-            return new Trust(nis);
-        }
-    }
-
     private record Change(@Nullable String sensor, UnaryOperator<Trust> edit) {}
 
     /** Changes one sensor's settings or, if it is null, those of all that have none of their own. */
@@ -37,8 +30,15 @@ public final class Robustness {
                 .toList());
     }
 
+    public Robustness withPatience(int readings) {
+        if (readings < 2) {
+            throw new IllegalArgumentException("patience must be at least 2 readings, not " + readings);
+        }
+        return with(null, trust -> trust.withPatience(readings));
+    }
+
     public Trust of(Sensor sensor) {
-        Trust trust = new Trust(Double.POSITIVE_INFINITY);
+        Trust trust = Trust.FULL;
         for (Change change : changes) {
             if (change.sensor == null ? sensor instanceof GaussianSensor : change.sensor.equals(sensor.name())) {
                 trust = change.edit.apply(trust);
@@ -53,10 +53,18 @@ public final class Robustness {
                 .filter(GaussianSensor.class::isInstance)
                 .map(Sensor::name)
                 .toList();
+        for (Sensor sensor : model.sensors()) {
+            if (of(sensor).hasHeavyPrior() && !of(sensor).hasGaussianLoss()) {
+                throw new IllegalArgumentException(
+                        "sensor " + sensor.name()
+                                + " has both a heavy-tailed prior, under which the prediction gives way, and a robust loss, under which the reading does: choose one");
+            }
+        }
         for (Change change : changes) {
             if (change.sensor == null ? gaussian.isEmpty() : !gaussian.contains(change.sensor)) {
-                throw new IllegalArgumentException("a gate needs a sensor with Gaussian noise, but the model has none"
-                        + (change.sensor == null ? "" : " named " + change.sensor));
+                throw new IllegalArgumentException(
+                        "a gate, a loss or a learning rate needs a sensor with Gaussian noise, but the model has none"
+                                + (change.sensor == null ? "" : " named " + change.sensor));
             }
         }
     }

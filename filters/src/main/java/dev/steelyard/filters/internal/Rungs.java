@@ -1,8 +1,12 @@
 package dev.steelyard.filters.internal;
 
+import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Prior;
+import java.util.List;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.MatrixFeatures_DDRM;
 
 /** Whether a method can run a model. */
 public final class Rungs {
@@ -13,6 +17,19 @@ public final class Rungs {
         if (!model.isLinear()) {
             throw new IllegalArgumentException("the " + method + " filter needs a linear model, but "
                     + firstNonlinearPart(model) + " is not linear with Gaussian noise: use the particle filter");
+        }
+    }
+
+    /** Refuses a sensor whose own R is singular, for something that works in units of the noise. */
+    public static void requireNoise(String what, List<Channel> channels) {
+        for (Channel channel : channels) {
+            if (channel.sensor instanceof GaussianSensor gaussian
+                    && gaussian.noise()
+                            .filter(r -> !MatrixFeatures_DDRM.isPositiveDefinite(new DMatrixRMaj(r)))
+                            .isPresent()) {
+                throw new IllegalArgumentException(what + " works in units of the noise, but the R of sensor "
+                        + gaussian.name() + " is singular: give it some noise");
+            }
         }
     }
 

@@ -22,11 +22,15 @@ import org.ejml.interfaces.decomposition.EigenDecomposition_F64;
 public final class Balance {
     // A direction in which the reading gets less weight than this is one in which the prediction is certain.
     private static final double NO_WEIGHT = 1e-12;
+    private static final double SAME = 1e-6;
     private static final double ROUNDING = 1e-14;
 
     public final Side prediction;
     public final Side reading;
     public final Side posterior;
+    /** What the filter really made of the reading. It differs from the posterior if its update is no single average. */
+    public final Side estimate;
+
     public final double[][] readingWeight;
     public final double[] shares;
 
@@ -39,6 +43,9 @@ public final class Balance {
     public final double sampleSize;
     public final double informationGain;
     public final double expectedInformationGain;
+
+    // R is divided by this.
+    private final double weight;
 
     /** One of the three parties to the average: its values, and their standard deviations. */
     public static final class Side {
@@ -63,25 +70,26 @@ public final class Balance {
         }
     }
 
-    /**
-     * Weighs the channel's reading against the prediction, overwriting the channel's outcome.
-     *
-     * @param present whether any component is
-     * @param used whether the filter would use the reading
-     */
-    public Balance(Recursion recursion, Gaussian predicted, Channel channel, boolean present, boolean used) {
-        Rows rows = recursion.rows(channel);
+    /** Weighs the channel's reading against the prediction as its outcome says it was weighed, and overwrites that. */
+    public Balance(Recursion recursion, Gaussian predicted, Gaussian actual, Channel channel) {
+        boolean used = channel.outcome.used;
+        boolean present = used || channel.outcome.gated;
+        weight = Math.max(NO_WEIGHT * NO_WEIGHT, channel.eta * channel.outcome.weight);
+        Gaussian widened = predicted.copy();
+        widened.set(widened, channel.outcome.priorScale);
+        Scalars rows = recursion.rows(channel);
         double[] offset = ((GaussianSensor) channel.sensor).offset();
-        Gaussian weighed = present ? recursion.weigh(predicted, channel) : predicted;
+        Gaussian weighed = present ? recursion.weigh(widened, channel, weight, channel.outcome) : predicted;
         Gaussian result = used ? weighed : predicted;
         prediction = new Side(predicted, rows.h, offset);
         posterior = new Side(result, rows.h, offset);
+        estimate = new Side(actual, rows.h, offset);
         reading = new Side(channel.size);
         readingWeight = new double[channel.size][channel.size];
         shares = new double[predicted.mean.length];
         wasUnknown = new boolean[shares.length];
         for (int s = 0; s < shares.length; s++) {
-            shares[s] = share(predicted.covariance(s, s), result.covariance(s, s));
+            shares[s] = share((used ? widened : predicted).covariance(s, s), result.covariance(s, s));
             wasUnknown[s] = Double.isNaN(predicted.mean(s));
         }
 
@@ -107,6 +115,13 @@ public final class Balance {
                 used ? Math.max(0, expectedInformationGain + (movement(rows, recursion.shift()) - onReading) / 2) : 0;
     }
 
+    /** Whether the filter's real estimate is the weighted average, but for rounding. */
+    public boolean isAverage() {
+        return IntStream.range(0, estimate.value.length)
+                .noneMatch(i -> Math.abs(estimate.value[i] - posterior.value[i])
+                        > SAME * estimate.sd[i] + NO_WEIGHT * Math.abs(estimate.value[i]));
+    }
+
     // 1 - P+ / P. A state that this reading determines owes it everything.
     private static double share(double before, double after) {
         if (Double.isNaN(before)) {
@@ -124,7 +139,7 @@ public final class Balance {
      * Sends each unit innovation through the scalar updates. That gives K, a column for each component, and the matrix
      * M, a row for each scalar, that turns innovations into the independent residuals.
      */
-    private static double[][] unwind(Rows rows, int count, double[][] gain) {
+    private static double[][] unwind(Scalars rows, int count, double[][] gain) {
         double[][] mixing = new double[count][gain.length];
         double[] parts = new double[gain.length];
         double[][] units = Matrices.scalar(gain.length, 1);
@@ -140,7 +155,7 @@ public final class Balance {
     }
 
     /** The eigenvalues of R S^-1, each kappa / (kappa + 1): those of M R M' once M is scaled so that M S M' = I. */
-    private static double[] priorWeightsAlongDirections(Rows rows, double[][] mixing) {
+    private double[] priorWeightsAlongDirections(Scalars rows, double[][] mixing) {
         Ldl noise = rows.noise;
         double[] alpha = rows.channel.outcome.variance;
         int[] weighed = IntStream.range(0, mixing.length)
@@ -156,7 +171,7 @@ public final class Balance {
                 for (int place = part; place < mixing.length; place++) {
                     sum += mixing[weighed[row]][noise.order[place]] * noise.lower[noise.order[place]][part];
                 }
-                root.set(row, part, sum * Math.sqrt(noise.variance[part] / alpha[noise.order[weighed[row]]]));
+                root.set(row, part, sum * Math.sqrt(noise.variance[part] / weight / alpha[noise.order[weighed[row]]]));
             }
         }
         EigenDecomposition_F64<DMatrixRMaj> eigen = DecompositionFactory_DDRM.eig(weighed.length, false, true);
@@ -171,21 +186,21 @@ public final class Balance {
     }
 
     // G = ln(|S| / |R|) / 2
-    private static double expectedGain(Rows rows) {
+    private double expectedGain(Scalars rows) {
         double gain = 0;
         for (int k = 0; k < rows.noise.count(); k++) {
             double alpha = rows.channel.outcome.variance[rows.noise.order[k]];
-            gain += alpha == 0 ? 0 : Math.log(alpha / rows.noise.variance[k]) / 2;
+            gain += alpha == 0 ? 0 : Math.log(weight * alpha / rows.noise.variance[k]) / 2;
         }
         return gain;
     }
 
     // (m+ - m)' P^-1 (m+ - m) = NIS - r' R^-1 r, with r = y - H m+
-    private static double movement(Rows rows, double[] shift) {
+    private double movement(Scalars rows, double[] shift) {
         double movement = rows.channel.outcome.nis;
         for (int k = 0; k < rows.noise.count(); k++) {
             double left = rows.innovation[k] - Matrices.dot(rows.independent[k], shift);
-            movement -= rows.noise.variance[k] == 0 ? 0 : left * left / rows.noise.variance[k];
+            movement -= rows.noise.variance[k] == 0 ? 0 : weight * left * left / rows.noise.variance[k];
         }
         return movement;
     }

@@ -13,8 +13,6 @@ public final class Correction {
     private static final double RESIDUE = 1e-27;
     // How closely an exact reading must match a state that is already known exactly, relative to their size.
     private static final double AGREEMENT = 1e-11;
-    // The innovations' variances are multiplied up, to take one logarithm, while the product stays in this range.
-    private static final double SAFE = 1e100;
 
     private final Kernel kernel;
     private final double[] shift;
@@ -31,9 +29,8 @@ public final class Correction {
         return shift;
     }
 
-    /** Writes the posterior, and the outcome's residuals, NIS, dof and log-likelihood. */
-    void apply(Gaussian prior, Rows rows, Gaussian posterior) {
-        Outcome outcome = rows.channel.outcome;
+    /** Writes the posterior under the noise R / weight, and the outcome's innovation, NIS, dof and log-likelihood. */
+    void apply(Gaussian prior, Scalars rows, double weight, Gaussian posterior, Outcome outcome) {
         posterior.unknown = prior.unknown;
         double[] ud = prior.ud;
         double[] moved = zero;
@@ -42,20 +39,23 @@ public final class Correction {
         double nis = 0;
         int dof = 0;
         for (int k = 0; k < rows.noise.count(); k++) {
-            double residual = rows.innovate(k, prior, kernel) - kernel.dot(rows.independent[k], moved);
-            double alpha = posterior.unknown == null && rows.noise.variance[k] > Ud.TINY
-                    ? kernel.update(ud, rows.independent[k], rows.noise.variance[k], posterior.ud, rows.gain[k])
-                    : updateWithCare(ud, rows, k, residual, prior.mean, posterior);
+            double residual = rows.innovation[k] - kernel.dot(rows.independent[k], moved);
+            double r = weight == 1 ? rows.noise.variance[k] : rows.noise.variance[k] / weight;
+            double alpha = posterior.unknown == null && r > Ud.TINY
+                    ? kernel.update(ud, rows.independent[k], r, posterior.ud, rows.gain[k])
+                    : updateWithCare(ud, rows, k, r, residual, prior.mean, posterior);
             kernel.addScaled(moved, residual, rows.gain[k], shift);
             ud = posterior.ud;
             moved = shift;
-            outcome.residual[rows.noise.order[k]] = residual;
-            outcome.variance[rows.noise.order[k]] = alpha;
+            int component = rows.noise.order[k];
+            outcome.innovation[component] = rows.residual[component];
+            outcome.residual[component] = residual;
+            outcome.variance[component] = alpha;
             if (alpha > 0 && alpha < Double.POSITIVE_INFINITY) {
                 nis += residual * residual / alpha;
                 dof++;
                 double longer = product * alpha;
-                if (longer < SAFE && longer > 1 / SAFE) {
+                if (LogProduct.isSafe(longer)) {
                     product = longer;
                 } else {
                     logDeterminant += Math.log(alpha);
@@ -69,9 +69,9 @@ public final class Correction {
     }
 
     /** The rare scalars: one spent on a diffuse direction has infinite variance, and one that is skipped has none. */
-    private double updateWithCare(double[] ud, Rows rows, int k, double residual, double[] mean, Gaussian posterior) {
+    private double updateWithCare(
+            double[] ud, Scalars rows, int k, double r, double residual, double[] mean, Gaussian posterior) {
         double[] h = rows.independent[k];
-        double r = rows.noise.variance[k];
         Unknown unknown = posterior.unknown;
         if (unknown != null && unknown.isSeenBy(h)) {
             posterior.unknown = unknown.spend(h, rows.gain[k]);

@@ -5,8 +5,10 @@ import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Prior;
 import dev.steelyard.models.internal.Initial;
+import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.Ud;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** N(mean, U D U'), and during a diffuse start the directions in which nothing is known yet. */
@@ -41,6 +43,27 @@ public final class Gaussian implements Estimate {
         Bytes.get(bytes, gaussian.ud);
         gaussian.unknown = Unknown.read(bytes, size);
         return gaussian;
+    }
+
+    /** The Gaussian with a determined estimate's mean and covariance. */
+    public static Gaussian matching(Estimate estimate, int size) {
+        double[] mean = new double[size];
+        Arrays.setAll(mean, estimate::mean);
+        double[] covariance = new double[size * size];
+        Arrays.setAll(covariance, at -> estimate.covariance(at / size, at % size));
+        return new Gaussian(mean, Ud.factor(Matrices.rows(covariance, size)), null);
+    }
+
+    /** Becomes the other, which may be this one, with its covariance times a factor. */
+    public void set(Gaussian other, double factor) {
+        if (other != this) {
+            System.arraycopy(other.mean, 0, mean, 0, mean.length);
+            System.arraycopy(other.ud, 0, ud, 0, ud.length);
+            unknown = other.unknown;
+        }
+        for (int j = 0; factor != 1 && j < mean.length; j++) {
+            ud[Ud.at(j, j)] *= factor;
+        }
     }
 
     public boolean isDetermined() {

@@ -4,21 +4,24 @@ import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.gibbs.GibbsUpdate;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Interval;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** The Kalman filter. It also runs every other filter's diffuse start. */
+/** The Kalman filter, under any loss. It also runs every other filter's diffuse start. */
 public final class KalmanEngine implements Engine {
     private final int size;
     private final Recursion recursion;
+    private final GibbsUpdate update;
 
     /** For a linear model. */
     public KalmanEngine(Model model, List<Channel> channels) {
         Rungs.requireLinear("kalman", model);
         size = model.states().size();
         recursion = new Recursion(model, channels);
+        update = new GibbsUpdate(recursion, channels, size);
     }
 
     @Override
@@ -34,20 +37,25 @@ public final class KalmanEngine implements Engine {
     @Override
     public void predict(Estimate estimate, Interval step) {
         Gaussian state = (Gaussian) estimate;
-        recursion.commit(recursion.predict(state, step), state, step);
+        recursion.commit(recursion.predict(state, step, 1), state, step);
     }
 
     @Override
     public void observe(Estimate estimate, Interval step, Channel channel) {
         Gaussian state = (Gaussian) estimate;
-        Gaussian predicted = recursion.predict(state, step);
-        Gaussian posterior = recursion.weigh(predicted, channel);
+        Gaussian predicted = recursion.predict(state, step, 1);
+        Gaussian posterior = update.weigh(predicted, channel);
         recursion.commit(channel.passesGate() ? posterior : predicted, state, step);
     }
 
     @Override
     public Gaussian prediction(Estimate estimate, Interval step, Channel channel) {
-        return recursion.predict((Gaussian) estimate, step);
+        return recursion.predict((Gaussian) estimate, step, 1);
+    }
+
+    @Override
+    public void reset(Estimate estimate, Gaussian to) {
+        ((Gaussian) estimate).set(to, 1);
     }
 
     @Override

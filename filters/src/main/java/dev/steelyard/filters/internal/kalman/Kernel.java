@@ -12,6 +12,21 @@ public interface Kernel {
     /** to = from + factor * direction. {@code to} may be {@code from}. */
     void addScaled(double[] from, double factor, double[] direction, double[] to);
 
+    /** to = factor * from. {@code to} may be {@code from}. */
+    void scale(double factor, double[] from, double[] to);
+
+    /** (first, second) becomes (cos first - sin second, sin first + cos second). */
+    void rotate(double cos, double sin, double[] first, double[] second);
+
+    /** The factors of factor * P. {@code to} may be {@code ud}. */
+    void scaleFactors(double factor, double[] ud, double[] to);
+
+    /** Writes h U, and that times D, and returns h P h'. */
+    double load(double[] ud, double[] h, double[] loadings, double[] weighted);
+
+    /** P += weight * v v', in place, for a weight that is not negative. The vector may be overwritten. */
+    void addOuter(double[] ud, double weight, double[] v);
+
     /** next = F x, into another array. */
     void multiply(double[] f, double[] x, double[] next);
 

@@ -30,6 +30,58 @@ final class LoopKernel implements Kernel {
     }
 
     @Override
+    public void scale(double factor, double[] from, double[] to) {
+        for (int i = 0; i < n; i++) {
+            to[i] = factor * from[i];
+        }
+    }
+
+    @Override
+    public void rotate(double cos, double sin, double[] first, double[] second) {
+        for (int i = 0; i < n; i++) {
+            double old = first[i];
+            first[i] = cos * old - sin * second[i];
+            second[i] = sin * old + cos * second[i];
+        }
+    }
+
+    @Override
+    public void scaleFactors(double factor, double[] ud, double[] to) {
+        System.arraycopy(ud, 0, to, 0, ud.length);
+        for (int j = 0; j < n; j++) {
+            to[Ud.at(j, j)] *= factor;
+        }
+    }
+
+    @Override
+    public double load(double[] ud, double[] h, double[] loadings, double[] weighted) {
+        for (int j = 0; j < n; j++) {
+            loadings[j] = Ud.loading(ud, h, j);
+            weighted[j] = loadings[j] * ud[Ud.at(j, j)];
+        }
+        return dot(loadings, weighted);
+    }
+
+    // Agee and Turner's update, from the last column to the first. Each column takes the part of v that lies along it.
+    @Override
+    public void addOuter(double[] ud, double weight, double[] v) {
+        double rest = weight;
+        for (int j = n - 1; j >= 0; j--) {
+            int column = Ud.at(0, j);
+            double d = ud[column + j] + rest * v[j] * v[j];
+            double kept = d <= Ud.TINY ? 1 : ud[column + j] / d;
+            double taken = d <= Ud.TINY ? 0 : rest * v[j] / d;
+            for (int i = 0; i < j; i++) {
+                double u = ud[column + i];
+                ud[column + i] = kept * u + taken * v[i];
+                v[i] -= v[j] * u;
+            }
+            ud[column + j] = d;
+            rest *= kept;
+        }
+    }
+
+    @Override
     public void multiply(double[] f, double[] x, double[] next) {
         for (int i = 0; i < n; i++) {
             double sum = 0;

@@ -1,65 +1,92 @@
 package dev.steelyard.filters.internal.kalman;
 
 import dev.steelyard.filters.internal.Channel;
-import dev.steelyard.models.LinearMotion;
+import dev.steelyard.filters.internal.Outcome;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Interval;
-import dev.steelyard.models.internal.Transition;
+import dev.steelyard.models.internal.Ud;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The Gaussian recursion on scratch space: predict, weigh, and only then commit. */
 public final class Recursion {
     private final Kernel kernel;
-    private final Transition transition;
-    private final Rows[] rows;
+    private final Predictor predictor;
+    private final @Nullable Scalars[] rows;
     private final Correction correction;
     private final Gaussian predicted;
     private final Gaussian posterior;
+    private final double[] direction;
 
-    /** For a linear model. */
+    /** For the model's Gaussian parts. */
     public Recursion(Model model, List<Channel> channels) {
         int size = model.states().size();
         kernel = Kernel.of(size);
-        transition = new Transition((LinearMotion) model.motion(), size);
-        rows = channels.stream().map(channel -> new Rows(model, channel)).toArray(Rows[]::new);
+        predictor = new Predictor(model, kernel);
+        rows = channels.stream()
+                .map(channel -> channel.isGaussian() ? new Scalars(model, channel) : null)
+                .toArray(Scalars[]::new);
         correction = new Correction(kernel, size);
         predicted = new Gaussian(size);
         posterior = new Gaussian(size);
+        direction = new double[size];
     }
 
-    /** m' = F m + B u + offset and P' = F P F' + Q, in scratch space; or the estimate itself if no time passes. */
-    public Gaussian predict(Gaussian estimate, Interval step) {
+    /** The prediction, with Q times a scale, in scratch space; or the estimate itself if no time passes. */
+    public Gaussian predict(Gaussian estimate, Interval step, double noiseScale) {
         if (!step.moves()) {
             return estimate;
         }
-        transition.over(step.dt());
-        kernel.multiply(transition.f, estimate.mean, predicted.mean);
-        if (transition.isDriven()) {
-            for (int i = 0; i < predicted.mean.length; i++) {
-                predicted.mean[i] += transition.drive(i, step);
-            }
-        }
-        kernel.predict(transition.f, transition.noise, estimate.ud, predicted.ud);
-        predicted.unknown = estimate.unknown == null ? null : estimate.unknown.movedBy(transition.f);
+        predictor.predict(estimate, step, noiseScale, predicted);
         return predicted;
     }
 
-    /** The posterior given the channel's reading, in scratch space, whatever its gate says. */
-    public Gaussian weigh(Gaussian prior, Channel channel) {
-        Rows scalars = rows[channel.index];
-        scalars.refresh();
-        correction.apply(prior, scalars, posterior);
+    /** Writes, up to a factor, the covariance that a blow at the start of the step leaves at its end, near this state. */
+    public void kick(Gaussian near, Interval step, Gaussian kick) {
+        predictor.kick(near, step, kick);
+    }
+
+    /** Sets the channel's reading against this prior, as independent scalar ones. */
+    public Scalars prepare(Gaussian prior, Channel channel) {
+        Scalars scalars = rows(channel);
+        scalars.prepare(prior, kernel);
+        return scalars;
+    }
+
+    /** The posterior given the channel's reading with the noise R / weight, in scratch space. It fills the outcome. */
+    public Gaussian weigh(Gaussian prior, Channel channel, double weight, Outcome outcome) {
+        correction.apply(prior, prepare(prior, channel), weight, posterior, outcome);
         return posterior;
     }
 
-    /** The channel's reading as the last {@link #weigh} saw it. */
-    public Rows rows(Channel channel) {
-        return rows[channel.index];
+    /** The channel's reading as it was last prepared. */
+    public Scalars rows(Channel channel) {
+        return Objects.requireNonNull(rows[channel.index]);
     }
 
     /** How far the last {@link #weigh} moved the mean. */
     public double[] shift() {
         return correction.shift();
+    }
+
+    /** P += factor * the other's P, one of its independent parts at a time. */
+    public void addCovariance(Gaussian sum, double factor, Gaussian other) {
+        for (int j = 0; j < direction.length; j++) {
+            for (int i = 0; i < direction.length; i++) {
+                direction[i] = i < j ? other.ud[Ud.at(i, j)] : i == j ? 1 : 0;
+            }
+            kernel.addOuter(sum.ud, factor * other.ud[Ud.at(j, j)], direction);
+        }
+    }
+
+    /** Writes the moments of a mixture in which the second has this share. The result may be the first. */
+    public void merge(Gaussian first, Gaussian second, double share, Gaussian result) {
+        result.set(first, 1 - share);
+        addCovariance(result, share, second);
+        kernel.addScaled(second.mean, -1, result.mean, direction);
+        kernel.addScaled(result.mean, share, direction, result.mean);
+        kernel.addOuter(result.ud, share * (1 - share), direction);
     }
 
     /** Makes the result the estimate, unless it has overflowed. */

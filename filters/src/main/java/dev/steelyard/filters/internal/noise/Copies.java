@@ -26,6 +26,11 @@ final class Copies {
         this.r = r;
     }
 
+    /** The same copies, measured against another R. */
+    Copies against(double[][] noise) {
+        return new Copies(size * count, noise, byKind);
+    }
+
     /** The model's index of a copy's state. */
     int index(int kind, int copy) {
         return byKind ? kind * count + copy : copy * size + kind;

@@ -5,15 +5,17 @@ import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.gibbs.Blend;
+import dev.steelyard.filters.internal.gibbs.Causes;
+import dev.steelyard.filters.internal.gibbs.Frame;
+import dev.steelyard.filters.internal.gibbs.GibbsUpdate;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.kalman.Recursion;
-import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.Matrices;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A Kalman filter that uses each sensor's learnt R, and then learns from the reading: one variational pass. */
@@ -22,6 +24,9 @@ public final class LearningEngine implements Engine {
     private final List<Channel> channels;
     private final Learning learning;
     private final Recursion recursion;
+    private final GibbsUpdate update;
+    private final Causes causes = new Causes();
+    private final Blend blend;
     private final Scatter[] scatters;
     private final String[] runawayWarnings;
 
@@ -32,6 +37,8 @@ public final class LearningEngine implements Engine {
         this.channels = channels;
         this.learning = learning;
         recursion = new Recursion(model, channels);
+        update = new GibbsUpdate(recursion, channels, size);
+        blend = new Blend(0, size);
         scatters = channels.stream().map(each -> new Scatter(each.size, size)).toArray(Scatter[]::new);
         runawayWarnings = channels.stream()
                 .map(each -> "The learnt noise of sensor " + each.sensor.name() + " is running away: the estimate lags"
@@ -41,9 +48,7 @@ public final class LearningEngine implements Engine {
 
     @Override
     public String layout() {
-        return channels.stream()
-                .map(each -> each.sensor.name() + " (" + each.size + ")")
-                .collect(Collectors.joining(", ", "noise-learning for ", ""));
+        return "noise-learning for " + Channel.describe(channels);
     }
 
     @Override
@@ -51,29 +56,34 @@ public final class LearningEngine implements Engine {
         return new State(
                 from,
                 channels.stream()
-                        .map(each -> new LearntNoise(guess(each), learning.weight(), 0))
+                        .map(each -> LearntNoise.guessed(each, learning))
                         .toList(),
-                channels.stream().map(each -> new Runaway(each.size)).toList());
+                channels.stream().map(each -> new Runaway(each.size)).toList(),
+                channels.stream().map(each -> new Contamination()).toList());
     }
 
     @Override
     public void predict(Estimate estimate, Interval step) {
         Gaussian gaussian = ((State) estimate).gaussian;
-        recursion.commit(recursion.predict(gaussian, step), gaussian, step);
+        recursion.commit(recursion.predict(gaussian, step, 1), gaussian, step);
     }
 
     @Override
     public void observe(Estimate estimate, Interval step, Channel channel) {
         State state = (State) estimate;
         Gaussian predicted = prediction(state, step, channel);
-        Gaussian posterior = recursion.weigh(predicted, channel);
+        Gaussian posterior = update.weigh(predicted, channel);
         boolean used = channel.passesGate();
         if (!used || channel.reading().hasNoise()) {
             recursion.commit(used ? posterior : predicted, state.gaussian, step);
             return;
         }
-        double[] scatter = scatters[channel.index].of(
-                recursion.rows(channel), channel.measurement(), recursion.shift(), posterior);
+        // Under a robust loss, outliers must not be taken for noise either.
+        boolean robust = !channel.trust.hasGaussianLoss();
+        Contamination contamination = state.contamination.get(channel.index);
+        double[] scatter = robust
+                ? amongOutliers(predicted, channel, contamination)
+                : scatters[channel.index].of(recursion.rows(channel), channel.measurement(), predicted, posterior);
         if (!Matrices.allFinite(scatter)) {
             throw channel.tooLarge();
         }
@@ -82,7 +92,15 @@ public final class LearningEngine implements Engine {
         if (state.runaways.get(channel.index).sees(channel.outcome, noise)) {
             channel.outcome.warning = runawayWarnings[channel.index];
         }
+        if (robust) {
+            contamination.count(blend.weight[1], blend.weight[2], noise.kept(learning));
+        }
         noise.absorb(scatter, learning);
+    }
+
+    @Override
+    public void reset(Estimate estimate, Gaussian to) {
+        ((State) estimate).gaussian.set(to, 1);
     }
 
     @Override
@@ -91,7 +109,7 @@ public final class LearningEngine implements Engine {
         if (!channel.reading().hasNoise()) {
             channel.measurement().useNoise(state.noises.get(channel.index).r);
         }
-        return recursion.predict(state.gaussian, step);
+        return recursion.predict(state.gaussian, step, 1);
     }
 
     @Override
@@ -101,21 +119,29 @@ public final class LearningEngine implements Engine {
                 channels.stream()
                         .map(each -> LearntNoise.read(bytes, each.size))
                         .toList(),
-                channels.stream().map(each -> Runaway.read(bytes, each.size)).toList());
+                channels.stream().map(each -> Runaway.read(bytes, each.size)).toList(),
+                channels.stream().map(each -> Contamination.read(bytes)).toList());
     }
 
-    // A sensor whose readings all bring their own noise has nothing to learn, and its R stays zero.
-    private static double[] guess(Channel channel) {
-        return Matrices.flat(((GaussianSensor) channel.sensor).noise().orElse(new double[channel.size][channel.size]));
+    private double[] amongOutliers(Gaussian predicted, Channel channel, Contamination contamination) {
+        Frame frame = update.frame(predicted, channel);
+        double[] scatter = scatters[channel.index].scatter;
+        contamination.predict(causes);
+        causes.weigh(frame, 1, blend);
+        contamination.scatter(frame, blend.weight, channel.measurement(), scatter);
+        return scatter;
     }
 
-    private record State(Gaussian gaussian, List<LearntNoise> noises, List<Runaway> runaways) implements Estimate {
+    private record State(
+            Gaussian gaussian, List<LearntNoise> noises, List<Runaway> runaways, List<Contamination> contamination)
+            implements Estimate {
         @Override
         public Estimate copy() {
             return new State(
                     gaussian.copy(),
                     noises.stream().map(LearntNoise::copy).toList(),
-                    runaways.stream().map(Runaway::copy).toList());
+                    runaways.stream().map(Runaway::copy).toList(),
+                    contamination.stream().map(Contamination::copy).toList());
         }
 
         @Override
@@ -130,7 +156,7 @@ public final class LearningEngine implements Engine {
 
         @Override
         public double @Nullable [] noise(int sensor) {
-            return noises.get(sensor).readings == 0 ? null : noises.get(sensor).r;
+            return noises.get(sensor).hasLearnt() ? noises.get(sensor).r : null;
         }
 
         @Override
@@ -138,6 +164,7 @@ public final class LearningEngine implements Engine {
             gaussian.write(bytes);
             noises.forEach(noise -> noise.write(bytes));
             runaways.forEach(runaway -> runaway.write(bytes));
+            contamination.forEach(each -> each.write(bytes));
         }
     }
 }

@@ -1,6 +1,9 @@
 package dev.steelyard.filters.internal.noise;
 
 import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.internal.Matrices;
 import java.nio.ByteBuffer;
 
 /** R ~ InverseWishart(nu, Psi), kept as its mean R = Psi / w and its weight w = nu - d - 1. */
@@ -17,19 +20,39 @@ public final class LearntNoise {
         this.readings = readings;
     }
 
-    static LearntNoise read(ByteBuffer bytes, int size) {
+    /** The sensor's own R. One whose readings all bring their own has nothing to learn, and its R stays zero. */
+    public static LearntNoise guessed(Channel channel, Learning learning) {
+        double[][] guess = ((GaussianSensor) channel.sensor).noise().orElse(new double[channel.size][channel.size]);
+        return new LearntNoise(Matrices.flat(guess), learning.weight(), 0);
+    }
+
+    public static LearntNoise read(ByteBuffer bytes, int size) {
         double[] r = new double[size * size];
         Bytes.get(bytes, r);
         return new LearntNoise(r, bytes.getDouble(), bytes.getLong());
     }
 
-    /** The weight that is left when the next reading comes. */
+    public boolean hasLearnt() {
+        return readings > 0;
+    }
+
+    /** The share of the statistics that is kept when the next reading comes. */
+    public double kept(Learning learning) {
+        return learning.kept(readings + 1);
+    }
+
     double keptWeight(Learning learning) {
-        return learning.kept(readings + 1) * weight;
+        return kept(learning) * weight;
+    }
+
+    public void set(LearntNoise other) {
+        System.arraycopy(other.r, 0, r, 0, r.length);
+        weight = other.weight;
+        readings = other.readings;
     }
 
     /** w <- rho w + 1;  R <- R + (B - R) / w, for the flat scatter B of one more reading. */
-    void absorb(double[] scatter, Learning learning) {
+    public void absorb(double[] scatter, Learning learning) {
         weight = keptWeight(learning) + 1;
         readings++;
         for (int i = 0; i < r.length; i++) {
@@ -37,11 +60,11 @@ public final class LearntNoise {
         }
     }
 
-    LearntNoise copy() {
+    public LearntNoise copy() {
         return new LearntNoise(r.clone(), weight, readings);
     }
 
-    void write(Bytes bytes) {
+    public void write(Bytes bytes) {
         bytes.put(r).put(weight).putLong(readings);
     }
 }

@@ -169,6 +169,15 @@ public final class NiwEngine implements Engine {
     }
 
     @Override
+    public void reset(Estimate estimate, Gaussian to) {
+        NiwEstimate state = (NiwEstimate) estimate;
+        double[] spread =
+                copies.against(Matrices.rows(state.noise.r, copies.count)).factors("the covariance", to.ud);
+        System.arraycopy(to.mean, 0, state.mean, 0, mean.length);
+        System.arraycopy(spread, 0, state.spread, 0, spread.length);
+    }
+
+    @Override
     public Estimate read(ByteBuffer bytes) {
         double[] savedMean = new double[mean.length];
         double[] savedSpread = new double[predicted.length];

@@ -1,7 +1,7 @@
 package dev.steelyard.filters.internal.noise;
 
 import dev.steelyard.filters.internal.kalman.Gaussian;
-import dev.steelyard.filters.internal.kalman.Rows;
+import dev.steelyard.filters.internal.kalman.Scalars;
 import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Ldl;
 import dev.steelyard.models.internal.Matrices;
@@ -15,19 +15,25 @@ import java.util.Arrays;
  * Each term is semi-definite, so the learnt R stays so.
  */
 final class Scatter {
-    private final double[] scatter;
+    final double[] scatter;
+
+    private final double[] shift;
     private final double[] residual;
     private final double[][] sensitivity;
 
     Scatter(int components, int states) {
         scatter = new double[components * components];
         residual = new double[components];
+        shift = new double[states];
         sensitivity = new double[components][states];
     }
 
     /** B, flat and exactly symmetric; valid until the next call. */
-    double[] of(Rows rows, Measurement measurement, double[] shift, Gaussian posterior) {
-        Ldl noise = measurement.factors;
+    double[] of(Scalars rows, Measurement measurement, Gaussian prior, Gaussian posterior) {
+        Ldl noise = rows.noise();
+        for (int s = 0; s < shift.length; s++) {
+            shift[s] = posterior.mean[s] - prior.mean[s];
+        }
         int size = residual.length;
         for (int i = 0; i < size; i++) {
             residual[i] = 0;

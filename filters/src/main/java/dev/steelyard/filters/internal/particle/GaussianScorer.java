@@ -1,6 +1,9 @@
 package dev.steelyard.filters.internal.particle;
 
 import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.gibbs.Radial;
+import dev.steelyard.filters.internal.gibbs.Separable;
+import dev.steelyard.filters.internal.gibbs.Shape;
 import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
@@ -25,12 +28,14 @@ final class GaussianScorer {
     private final Moments moments;
     private final Ldl innovationFactors;
     private final double[] scratch;
+    private final Shape loss;
     private double logNormaliser;
 
     GaussianScorer(Model model, Channel channel, int tiles) {
         this.channel = channel;
         sensor = (GaussianSensor) channel.sensor;
         measurement = channel.measurement();
+        loss = channel.trust.loss();
         h = sensor instanceof LinearSensor linear ? Biases.extendedMatrix(model, linear) : null;
         biases = Biases.indices(model, sensor);
         moments = new Moments(tiles, channel.size);
@@ -44,25 +49,54 @@ final class GaussianScorer {
 
     /** Once for each reading, before its tiles. */
     void prepare() {
-        logNormaliser = measurement.logNormaliser();
+        int d = measurement.factors.count();
+        double gaussian = measurement.logNormaliser();
+        if (channel.trust.hasGaussianLoss()) {
+            logNormaliser = gaussian + d * Math.log(channel.eta) / 2;
+        } else if (channel.trust.hasDensity()) {
+            logNormaliser = gaussian + d * Measurement.LOG_TWO_PI / 2 - ((Radial) loss).constant(d);
+        } else {
+            logNormaliser = 0;
+        }
     }
 
-    /** scores = ln N(y; h(x), R) on one tile. */
+    /** scores = -eta * loss on one tile, as a log density where it is one. */
     void score(int tile, double[][] states, Weights prior, Workspace space, double[] scores) {
         double[][] residuals = space.residuals;
         findResiduals(states, space);
         moments.takeMean(tile, residuals, prior);
         moments.takeScatter(tile, residuals, prior);
-        Arrays.fill(scores, logNormaliser);
+        Arrays.fill(scores, 0);
         Ldl noise = measurement.factors;
         for (int k = 0; k < noise.count(); k++) {
             double[] part = residuals[noise.order[k]];
             for (int j = 0; j < k; j++) {
                 Columns.addScaled(-noise.lower[noise.order[k]][j], residuals[noise.order[j]], part);
             }
-            double factor = -0.5 / noise.variance[k];
+            addComponent(part, noise.variance[k], scores);
+        }
+        double eta = channel.eta;
+        if (loss instanceof Radial radial && !channel.trust.hasGaussianLoss()) {
             for (int p = 0; p < scores.length; p++) {
-                scores[p] += factor * part[p] * part[p];
+                scores[p] = radial.of(2 * scores[p], noise.count());
+            }
+        }
+        for (int p = 0; p < scores.length; p++) {
+            scores[p] = logNormaliser - eta * scores[p];
+        }
+    }
+
+    /** Adds one independent part's separable loss, or else its z^2 / 2. */
+    private void addComponent(double[] part, double variance, double[] sums) {
+        if (loss instanceof Separable separable) {
+            double inverse = 1 / Math.sqrt(variance);
+            for (int p = 0; p < sums.length; p++) {
+                sums[p] += separable.of(inverse * part[p]);
+            }
+        } else {
+            double factor = 0.5 / variance;
+            for (int p = 0; p < sums.length; p++) {
+                sums[p] += factor * part[p] * part[p];
             }
         }
     }
@@ -75,11 +109,16 @@ final class GaussianScorer {
         for (int i = 0; i < size; i++) {
             channel.outcome.innovation[i] = measurement.present[i] ? moments.mean[i] : Double.NaN;
             for (int j = 0; j < size; j++) {
-                moments.covariance[i * size + j] += measurement.noise(i, j);
+                moments.covariance[i * size + j] += measurement.noise(i, j) / channel.eta;
             }
         }
         innovationFactors.factor(moments.covariance, measurement.present);
         channel.outcome.whiten(innovationFactors, 1, scratch);
+        if (loss instanceof Radial.Contaminated causes) {
+            channel.outcome.ordinary = causes.weight(channel.outcome.nis, channel.outcome.dof);
+        } else if (loss instanceof Radial radial) {
+            channel.outcome.weight = radial.weight(channel.outcome.nis, channel.outcome.dof);
+        }
     }
 
     private void findResiduals(double[][] states, Workspace space) {

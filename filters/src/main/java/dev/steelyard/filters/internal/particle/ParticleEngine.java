@@ -54,6 +54,10 @@ public final class ParticleEngine implements Engine {
         equal = Weights.equal(swarm.particles());
         scorers = new GaussianScorer[channels.size()];
         for (Channel channel : channels) {
+            if (channel.trust.hasHeavyPrior()) {
+                throw new IllegalArgumentException(
+                        "the particle filter takes no heavy-tailed prior: give its motion heavy tails instead");
+            }
             if (channel.isGaussian()) {
                 scorers[channel.index] = new GaussianScorer(model, channel, spareStates.length);
             }
@@ -69,6 +73,20 @@ public final class ParticleEngine implements Engine {
     @Override
     public Estimate start(Gaussian from, long stream) {
         Cloud cloud = new Cloud(swarm.particles(), names.size(), RandomStream.mix(stream, swarm.seed()));
+        draw(cloud, from);
+        return cloud;
+    }
+
+    @Override
+    public void reset(Estimate estimate, Gaussian to) {
+        Cloud cloud = (Cloud) estimate;
+        cloud.steps++;
+        draw(cloud, to);
+        cloud.weights.copyFrom(equal);
+        cloud.changed(false);
+    }
+
+    private void draw(Cloud cloud, Gaussian from) {
         crew.forEachTile((tile, space) -> {
             double[][] columns = cloud.states[tile];
             for (int s = 0; s < columns.length; s++) {
@@ -77,7 +95,6 @@ public final class ParticleEngine implements Engine {
             space.random.restart(cloud.seed, cloud.steps, tile);
             Columns.addNoise(from.ud, space.random, space.gathered[0], columns);
         });
-        return cloud;
     }
 
     @Override
@@ -108,8 +125,11 @@ public final class ParticleEngine implements Engine {
 
     @Override
     public Gaussian prediction(Estimate estimate, Interval step, Channel channel) {
-        throw new IllegalArgumentException(
-                "a particle update is not a weighted average of a prediction and a reading: explain the kalman filter");
+        Estimate moved = step.moves() ? estimate.copy() : estimate;
+        if (step.moves()) {
+            predict(moved, step);
+        }
+        return Gaussian.matching(moved, names.size());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.steelyard.filters.internal.kalman;
 import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
+import dev.steelyard.models.Sensor;
 import dev.steelyard.models.internal.Biases;
 import dev.steelyard.models.internal.Ldl;
 import dev.steelyard.models.internal.Measurement;
@@ -11,7 +12,7 @@ import dev.steelyard.models.internal.Measurement;
  * A reading as independent scalar ones. With R = L D L', the rows L^-1 H read the innovations L^-1 e with the
  * variances D. They are rebuilt only when R's factors change.
  */
-public final class Rows {
+public final class Scalars {
     private static final double ROUNDING = 16 * Math.ulp(1.0);
 
     /** H over all of the model's states, by component. */
@@ -20,6 +21,8 @@ public final class Rows {
     public final double[][] independent;
     /** L^-1 e, likewise. */
     public final double[] innovation;
+    /** The reading less its prediction, by component; NaN where either is unknown. */
+    final double[] residual;
     /** The gain that each scalar update used. */
     public final double[][] gain;
 
@@ -29,34 +32,41 @@ public final class Rows {
 
     private long version = -1;
 
-    Rows(Model model, Channel channel) {
+    Scalars(Model model, Channel channel) {
         this.channel = channel;
         measurement = channel.measurement();
         noise = measurement.factors;
         h = Biases.extendedMatrix(model, (LinearSensor) channel.sensor);
         independent = new double[channel.size][model.states().size()];
         innovation = new double[channel.size];
+        residual = new double[channel.size];
         gain = new double[channel.size][model.states().size()];
     }
 
-    /** Catches up with the R in use. */
-    void refresh() {
+    /** The factors of the noise that the scalars have. */
+    public Ldl noise() {
+        return noise;
+    }
+
+    public Sensor sensor() {
+        return channel.sensor;
+    }
+
+    /** Finds the innovations of the reading in hand against this prediction. */
+    void prepare(Gaussian predicted, Kernel kernel) {
         if (version != measurement.version()) {
             decorrelateRows();
             version = measurement.version();
         }
-    }
-
-    /** Finds the innovation at place k, after those of the earlier places. */
-    double innovate(int k, Gaussian predicted, Kernel kernel) {
-        int i = noise.order[k];
-        double part = measurement.values[i] - kernel.dot(h[i], predicted.mean);
-        channel.outcome.innovation[i] = predicted.determines(h[i]) ? part : Double.NaN;
-        for (int j = 0; j < k; j++) {
-            part -= noise.lower[i][j] * innovation[j];
+        for (int k = 0; k < noise.count(); k++) {
+            int i = noise.order[k];
+            double part = measurement.values[i] - kernel.dot(h[i], predicted.mean);
+            residual[i] = predicted.determines(h[i]) ? part : Double.NaN;
+            for (int j = 0; j < k; j++) {
+                part -= noise.lower[i][j] * innovation[j];
+            }
+            innovation[k] = part;
         }
-        innovation[k] = part;
-        return part;
     }
 
     /** The size of the terms that make up the k-th innovation, to which its rounding error is relative. */

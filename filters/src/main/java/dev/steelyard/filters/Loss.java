@@ -1,0 +1,83 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.filters.internal.gibbs.Kinked;
+import dev.steelyard.filters.internal.gibbs.OwnLoss;
+import dev.steelyard.filters.internal.gibbs.Radial;
+import dev.steelyard.filters.internal.gibbs.Shape;
+import dev.steelyard.models.internal.Checks;
+import java.util.function.DoubleUnaryOperator;
+
+/**
+ * What takes the likelihood's place in a Gibbs posterior: the update is proportional to exp(-eta * loss) times the
+ * prior. A loss is a function of z, the reading less what the state implies, in units of the sensor's noise.
+ */
+public final class Loss {
+    final Shape shape;
+
+    private Loss(Shape shape) {
+        this.shape = shape;
+    }
+
+    /** |z|^2 / 2, the negative log-likelihood. With eta = 1 this is ordinary Bayes, and it is the default. */
+    public static Loss gaussian() {
+        return new Loss(Radial.GAUSSIAN);
+    }
+
+    /** A reading is ordinary (90%), ten times as noisy in variance (5%), or junk (5%). The best choice for outliers. */
+    public static Loss contaminated() {
+        return new Loss(new Radial.Contaminated());
+    }
+
+    /** Student's t with 4 degrees of freedom. */
+    public static Loss studentT() {
+        return studentT(4);
+    }
+
+    /** (dof + d) / 2 * ln(1 + |z|^2 / dof), for d components. */
+    public static Loss studentT(double dof) {
+        return new Loss(new Radial.StudentT(Checks.positive("dof", dof)));
+    }
+
+    /** Huber's loss with a threshold of 2. */
+    public static Loss huber() {
+        return huber(2);
+    }
+
+    /** |z|^2 / 2 up to the threshold, and linear in |z| beyond it. */
+    public static Loss huber(double threshold) {
+        return new Loss(new Radial.Huber(Checks.positive("the threshold", threshold)));
+    }
+
+    /** The inverse multiquadric with a scale of 3. */
+    public static Loss imq() {
+        return imq(3);
+    }
+
+    /** The inverse multiquadric, scale^2 / 2 * ln(1 + |z|^2 / scale^2): a weight of 1 / (1 + NIS / scale^2). */
+    public static Loss imq(double scale) {
+        return new Loss(new Radial.Imq(Checks.positive("the scale", scale)));
+    }
+
+    /** The sum of |z| over the components: it tracks their median. */
+    public static Loss absolute() {
+        return new Loss(new Kinked(0, 1, 1));
+    }
+
+    /** quantile * z above zero and (quantile - 1) * z below: it tracks that quantile of the readings. */
+    public static Loss pinball(double quantile) {
+        if (!(quantile > 0 && quantile < 1)) {
+            throw new IllegalArgumentException("the quantile must be between 0 and 1, not " + quantile);
+        }
+        return new Loss(new Kinked(0, 1 - quantile, quantile));
+    }
+
+    /** max(0, |z| - margin): a reading within the margin costs nothing. */
+    public static Loss hinge(double margin) {
+        return new Loss(new Kinked(Checks.nonNegative("the margin", margin), 1, 1));
+    }
+
+    /** Your own loss of one component's z, summed over the components. It must be finite; it need not be convex. */
+    public static Loss of(DoubleUnaryOperator loss) {
+        return new Loss(new OwnLoss(loss));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.steelyard.filters.internal;
+
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** An estimate that answers with another's figures. */
+public abstract class Forwarding implements Estimate {
+    /** The estimate that has the figures. */
+    protected abstract Estimate source();
+
+    @Override
+    public double mean(int state) {
+        return source().mean(state);
+    }
+
+    @Override
+    public double covariance(int row, int column) {
+        return source().covariance(row, column);
+    }
+
+    @Override
+    public double quantile(int state, double probability) {
+        return source().quantile(state, probability);
+    }
+
+    @Override
+    public double @Nullable [] noise(int sensor) {
+        return source().noise(sensor);
+    }
+
+    @Override
+    public OptionalDouble effectiveSampleSize() {
+        return source().effectiveSampleSize();
+    }
+}

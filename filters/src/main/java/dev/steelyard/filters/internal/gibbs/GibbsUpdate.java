@@ -1,0 +1,170 @@
+package dev.steelyard.filters.internal.gibbs;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.filters.internal.kalman.Kernel;
+import dev.steelyard.filters.internal.kalman.Recursion;
+import dev.steelyard.models.internal.Ud;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.numbers.gamma.LogGamma;
+
+/** Weighs a reading against a Gaussian by the channel's loss, learning rate and prior tails. */
+public final class GibbsUpdate {
+    private static final int PASSES = 5;
+    // The grid over ln(scale) reaches this far past the scale that would explain the innovation.
+    private static final double GRID_MARGIN = 14;
+    private static final double GRID_SPACING = 0.5;
+
+    private final Recursion recursion;
+    private final Kernel kernel;
+    private final Frame[] frames;
+    private final Blend blend;
+    private final Causes causes = new Causes();
+    private final Elbo elbo = new Elbo();
+    private final double[] gain;
+    private final double[] shift;
+
+    /** On the recursion's scratch space. */
+    public GibbsUpdate(Recursion recursion, List<Channel> channels, int states) {
+        this.recursion = recursion;
+        kernel = Kernel.of(states);
+        frames = channels.stream().map(each -> new Frame(each.size, states)).toArray(Frame[]::new);
+        blend = new Blend(channels.stream().mapToInt(each -> each.size).max().orElseThrow(), states);
+        gain = new double[states];
+        shift = new double[states];
+    }
+
+    /** The posterior, in scratch space, whatever the gate says. It fills the outcome. */
+    public Gaussian weigh(Gaussian prior, Channel channel) {
+        Gaussian posterior = recursion.weigh(prior, channel, channel.eta, channel.outcome);
+        // A diffuse start has no prediction by which to doubt a reading.
+        if (channel.isPlain || !prior.isDetermined()) {
+            return posterior;
+        }
+        Shape loss = channel.trust.loss();
+        Frame frame = frames[channel.index];
+        frame.whiten(recursion.rows(channel), prior);
+        if (loss instanceof Separable separable) {
+            variational(separable, frame, channel, prior, posterior);
+            return posterior;
+        }
+        frame.diagonalise();
+        if (loss instanceof Radial.Contaminated) {
+            double density = causes.weigh(frame, channel.eta, blend);
+            channel.outcome.logLikelihood =
+                    density + (channel.trust.hasDensity() || channel.eta != 1 ? 0 : frame.logDeterminant / 2);
+            channel.outcome.ordinary = blend.weight[0];
+        } else if (channel.trust.hasHeavyPrior()) {
+            double dof = channel.trust.priorDof();
+            channel.outcome.logLikelihood = overScales(frame, dof, dof - 2, true, 1 / channel.eta);
+            channel.outcome.priorScale = blend.meanPriorScale();
+        } else {
+            reweigh((Radial) loss, frame, channel);
+        }
+        blend.apply(frame, prior, posterior);
+        return posterior;
+    }
+
+    /** The reading of the last {@link #weigh} in its independent directions. */
+    public Frame frame(Gaussian prior, Channel channel) {
+        frames[channel.index].whiten(recursion.rows(channel), prior);
+        frames[channel.index].diagonalise();
+        return frames[channel.index];
+    }
+
+    // Each pass takes the weight from the last one's residual. For Student's t that is the variational update.
+    private void reweigh(Radial loss, Frame frame, Channel channel) {
+        int d = frame.count;
+        double weight = loss instanceof Radial.Imq ? loss.weight(frame.distance(1, 1), d) : 0;
+        for (int pass = 0; pass < PASSES && !(loss instanceof Radial.Imq); pass++) {
+            weight = loss.weight(squaredResidual(frame, channel.eta * weight, loss instanceof Radial.StudentT), d);
+        }
+        double precision = channel.eta * weight;
+        channel.outcome.weight = weight;
+        channel.outcome.logLikelihood = channel.trust.hasDensity() && loss instanceof Radial.StudentT t
+                ? overScales(frame, t.dof(), t.dof(), false, 1)
+                : -channel.eta * loss.of(squaredResidual(frame, precision, true), d) - divergence(frame, precision);
+        blend.clear();
+        blend.add(0, 1, 1 / precision);
+        blend.normalise();
+    }
+
+    /** |z|^2 at the mean of the update that gives the reading this precision, or its expectation under that update. */
+    private static double squaredResidual(Frame frame, double precision, boolean expected) {
+        double sum = 0;
+        for (int k = 0; k < frame.count; k++) {
+            double kept = 1 / (1 + precision * frame.gamma[k]);
+            sum += kept * (kept * frame.e[k] * frame.e[k] + (expected ? frame.gamma[k] : 0));
+        }
+        return sum;
+    }
+
+    /** KL(that update || the prior). */
+    private static double divergence(Frame frame, double precision) {
+        double sum = 0;
+        for (int k = 0; k < frame.count; k++) {
+            double kept = 1 / (1 + precision * frame.gamma[k]);
+            double pull = precision * kept * frame.e[k];
+            sum += (frame.gamma[k] * pull * pull + kept - 1 - Math.log(kept)) / 2;
+        }
+        return sum;
+    }
+
+    /**
+     * Makes the blend a Student t as a scale mixture: P or R is multiplied by s ~ InverseGamma(dof / 2, spread / 2),
+     * on a grid over ln s. Returns the reading's log density.
+     */
+    private double overScales(Frame frame, double dof, double spread, boolean ofPrior, double noise) {
+        double needed = 1;
+        for (int k = 0; k < frame.count; k++) {
+            double unit = ofPrior ? frame.gamma[k] : 1;
+            needed = Math.max(needed, unit > 0 ? frame.e[k] * frame.e[k] / unit : 0);
+        }
+        double width = Math.min(1, 2 * Math.sqrt(2 / (dof + frame.count)));
+        double low = Math.log(spread / (dof + frame.count)) - 4 * width;
+        double high = Math.log(Math.min(needed, Double.MAX_VALUE)) + 2 * GRID_MARGIN * width;
+        double spacing = Math.max(GRID_SPACING * width, (high - low) / (Blend.CAPACITY - 2));
+        double constant = Math.log(spacing) + dof / 2 * Math.log(spread / 2) - LogGamma.value(dof / 2);
+        blend.clear();
+        for (int j = 0; low + j * spacing <= high; j++) {
+            double scale = Math.exp(low + j * spacing);
+            double prior = ofPrior ? scale : 1;
+            double r = ofPrior ? noise : scale;
+            blend.add(
+                    constant - (dof * (low + j * spacing) + spread / scale) / 2 + frame.logDensity(prior, r), prior, r);
+        }
+        return blend.normalise() - frame.logDeterminant / 2;
+    }
+
+    // With z = y - h x ~ N(m0, v) before and N(mean, sd^2) after: m += P h' (m0 - mean) / v, P -= P h' h P (v - sd^2) /
+    // v^2.
+    private void variational(Separable loss, Frame frame, Channel channel, Gaussian prior, Gaussian posterior) {
+        posterior.set(prior, 1);
+        Arrays.fill(shift, 0);
+        double score = 0;
+        double precision = 0;
+        for (int k = 0; k < frame.count; k++) {
+            double m0 = frame.e[k] - kernel.dot(frame.h[k], shift);
+            double v = Ud.between(posterior.ud, frame.h[k], frame.h[k]);
+            if (v <= Ud.TINY) {
+                score -= channel.eta * loss.of(m0);
+                continue;
+            }
+            elbo.minimise(loss, channel.eta, m0, v);
+            double after = elbo.sd * elbo.sd;
+            double r = after < v ? v / (v - after) * after : v / Math.ulp(1.0);
+            kernel.scale(kernel.update(posterior.ud, frame.h[k], r, posterior.ud, gain) / v, gain, gain);
+            kernel.addScaled(shift, m0 - elbo.mean, gain, shift);
+            if (after > v) {
+                kernel.addOuter(posterior.ud, after - v, gain);
+            }
+            score -= elbo.objective;
+            // The precision under which a Kalman update would have moved as far, or failing that, narrowed as much.
+            precision += m0 / elbo.mean > 1 && Double.isFinite(m0 / elbo.mean) ? (m0 / elbo.mean - 1) / v : 1 / r;
+        }
+        kernel.addScaled(prior.mean, 1, shift, posterior.mean);
+        channel.outcome.logLikelihood = score;
+        channel.outcome.weight = precision / (frame.count * channel.eta);
+    }
+}

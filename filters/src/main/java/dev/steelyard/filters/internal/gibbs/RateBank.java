@@ -1,0 +1,183 @@
+package dev.steelyard.filters.internal.gibbs;
+
+import dev.steelyard.filters.LearningRate;
+import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.filters.internal.Forwarding;
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.filters.internal.kalman.Recursion;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Interval;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Chooses eta online. For each sensor that asks for it, one filter runs for each rate, with the other sensors at their
+ * best rates so far. The estimate is that of the filter with the lowest discounted loss.
+ */
+public final class RateBank implements Engine {
+    private static final int LARGEST_EXPONENT = 8;
+    private static final int RATES = 2 * LARGEST_EXPONENT + 1;
+    private static final double DISCOUNT = 0.99;
+    // Until the readings speak, the rates nearest 1 lead.
+    private static final double HANDICAP = 0.1;
+
+    private final Engine inner;
+    private final List<Channel> chosen;
+    private final Recursion recursion;
+    private final Frame frame;
+    private final double[] noSpread;
+
+    private RateBank(Model model, List<Channel> channels, List<Channel> chosen, Engine inner) {
+        this.inner = inner;
+        this.chosen = chosen;
+        recursion = new Recursion(model, channels);
+        int widest = chosen.stream().mapToInt(each -> each.size).max().orElseThrow();
+        frame = new Frame(widest, model.states().size());
+        noSpread = new double[widest];
+    }
+
+    /** The engine itself, unless a sensor's rate is to be chosen. */
+    public static Engine around(Engine inner, Model model, List<Channel> channels) {
+        List<Channel> chosen =
+                channels.stream().filter(each -> each.trust.rule() != null).toList();
+        return chosen.isEmpty() ? inner : new RateBank(model, channels, chosen, inner);
+    }
+
+    @Override
+    public String layout() {
+        return inner.layout() + " with eta chosen for "
+                + chosen.stream().map(each -> each.sensor.name()).toList();
+    }
+
+    @Override
+    public Estimate start(Gaussian from, long stream) {
+        Bank bank = new Bank(chosen.size());
+        Arrays.setAll(bank.members, i -> inner.start(from.copy(), stream));
+        Arrays.setAll(bank.losses, i -> HANDICAP * Math.abs(i % RATES - LARGEST_EXPONENT));
+        return bank;
+    }
+
+    @Override
+    public void predict(Estimate estimate, Interval step) {
+        Bank next = ((Bank) estimate).copy();
+        for (Estimate member : next.members) {
+            inner.predict(member, step);
+        }
+        ((Bank) estimate).become(next);
+    }
+
+    @Override
+    public void observe(Estimate estimate, Interval step, Channel channel) {
+        Bank bank = (Bank) estimate;
+        Bank next = bank.copy();
+        int own = chosen.indexOf(channel);
+        // The leader goes last, so that its outcome is the one that is left. It was chosen before this reading, which
+        // keeps its log-likelihood honest.
+        next.leader = own < 0 ? bank.leader : bank.best(own);
+        double leading = own < 0 ? channel.trust.eta() : rate(next.leader);
+        for (int turn = 1; turn <= next.members.length; turn++) {
+            int i = (next.leader + turn) % next.members.length;
+            channel.load(channel.reading());
+            channel.eta = i / RATES == own ? rate(i) : leading;
+            double loss = i / RATES == own ? lossBefore(next.members[i], step, channel) : 0;
+            inner.observe(next.members[i], step, channel);
+            if (i / RATES == own) {
+                next.losses[i] =
+                        DISCOUNT * next.losses[i] + (Double.isNaN(loss) ? -channel.outcome.logLikelihood : loss);
+            }
+        }
+        if (channel.outcome.gated) {
+            System.arraycopy(bank.losses, 0, next.losses, 0, next.losses.length);
+        }
+        bank.become(next);
+    }
+
+    @Override
+    public Gaussian prediction(Estimate estimate, Interval step, Channel channel) {
+        Bank bank = (Bank) estimate;
+        int own = chosen.indexOf(channel);
+        int member = own < 0 ? bank.leader : bank.best(own);
+        return inner.prediction(bank.members[member], step, channel);
+    }
+
+    @Override
+    public void reset(Estimate estimate, Gaussian to) {
+        for (Estimate member : ((Bank) estimate).members) {
+            inner.reset(member, to);
+        }
+    }
+
+    @Override
+    public Estimate read(ByteBuffer bytes) {
+        Bank bank = new Bank(chosen.size());
+        bank.leader = bytes.getInt();
+        Bytes.get(bytes, bank.losses);
+        Arrays.setAll(bank.members, i -> inner.read(bytes));
+        return bank;
+    }
+
+    private static double rate(int member) {
+        return Math.scalb(1.0, member % RATES - LARGEST_EXPONENT);
+    }
+
+    /** The loss of the member's prediction, or NaN if its log score is to be used. */
+    private double lossBefore(Estimate member, Interval step, Channel channel) {
+        boolean expected = channel.trust.rule() == LearningRate.SAFE_BAYES;
+        if (!expected && channel.trust.hasDensity()) {
+            return Double.NaN;
+        }
+        Gaussian predicted = inner.prediction(member, step, channel);
+        recursion.prepare(predicted, channel);
+        frame.whiten(recursion.rows(channel), predicted);
+        return channel.trust.loss().expected(frame.e, expected ? frame.gamma : noSpread, frame.count);
+    }
+
+    private static final class Bank extends Forwarding {
+        private final Estimate[] members;
+        private final double[] losses;
+        private int leader = LARGEST_EXPONENT;
+
+        Bank(int sensors) {
+            members = new Estimate[sensors * RATES];
+            losses = new double[members.length];
+        }
+
+        int best(int sensor) {
+            return IntStream.range(sensor * RATES, (sensor + 1) * RATES)
+                    .reduce((best, i) -> losses[i] < losses[best] ? i : best)
+                    .orElseThrow();
+        }
+
+        void become(Bank other) {
+            System.arraycopy(other.members, 0, members, 0, members.length);
+            System.arraycopy(other.losses, 0, losses, 0, losses.length);
+            leader = other.leader;
+        }
+
+        @Override
+        protected Estimate source() {
+            return members[leader];
+        }
+
+        @Override
+        public Bank copy() {
+            Bank copy = new Bank(members.length / RATES);
+            copy.become(this);
+            Arrays.setAll(copy.members, i -> members[i].copy());
+            return copy;
+        }
+
+        @Override
+        public void write(Bytes bytes) {
+            bytes.putInt(leader).put(losses);
+            for (Estimate member : members) {
+                member.write(bytes);
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.steelyard.filters.internal.gibbs;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.filters.internal.Outcome;
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.filters.internal.kalman.Recursion;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Interval;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.statistics.distribution.ChiSquaredDistribution;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shadow track, for any filter. A filter that ignores outliers also ignores a real jump, and would be locked out.
+ * But outliers disagree with each other, and a real jump agrees with itself. So plain Kalman filters follow the
+ * surprising readings, and one takes over once enough of them fit it.
+ */
+public final class Shadowing {
+    private static final double SURPRISING = 0.999;
+    private static final double WIDEST = 1e8;
+    // The log odds at which a kick takes over without waiting for the full count.
+    private static final double DECISIVE = 4.5;
+
+    private final Engine engine;
+    private final Recursion recursion;
+    private final double[] surprise;
+    private final Outcome[] outcomes;
+    private final Frame[] frames;
+    private final Gaussian trial;
+    private final Gaussian kick;
+    private final Interval still = new Interval(0);
+
+    /** For a model whose motion is Gaussian. */
+    public Shadowing(Model model, List<Channel> channels, Engine engine) {
+        int states = model.states().size();
+        this.engine = engine;
+        recursion = new Recursion(model, channels);
+        int widest = channels.stream().mapToInt(each -> each.size).max().orElseThrow();
+        surprise = IntStream.rangeClosed(0, widest)
+                .mapToDouble(d -> d == 0 ? 0 : ChiSquaredDistribution.of(d).inverseCumulativeProbability(SURPRISING))
+                .toArray();
+        outcomes = channels.stream().map(each -> new Outcome(each.size)).toArray(Outcome[]::new);
+        frames = channels.stream().map(each -> new Frame(each.size, states)).toArray(Frame[]::new);
+        trial = new Gaussian(states);
+        kick = new Gaussian(states);
+    }
+
+    /** Follows a step that the engine has taken. It never fails: a story that cannot be followed is dropped. */
+    public void follow(Shadow shadow, Estimate estimate, Interval step, @Nullable Channel channel) {
+        boolean weighed = channel != null && channel.isGaussian() && channel.outcome.used;
+        boolean surprising = channel != null
+                && weighed
+                && channel.trust.loss().needsShadow()
+                && channel.outcome.nis > surprise[channel.outcome.dof];
+        if (!surprising && (!shadow.isAlive() || (channel != null && weighed && channel.index == shadow.sensor))) {
+            shadow.drop();
+            return;
+        }
+        try {
+            move(shadow.kick, estimate, step);
+            move(shadow.jump, estimate, step);
+            if (channel != null && weighed) {
+                weigh(shadow, estimate, step, channel, surprising);
+            }
+        } catch (IllegalArgumentException e) {
+            shadow.drop();
+        }
+    }
+
+    private void move(Shadow.Story story, Estimate estimate, Interval step) {
+        if (story.readings > 0) {
+            recursion.commit(
+                    recursion.predict(story.estimate, step, estimate.processNoiseScale()), story.estimate, step);
+        }
+    }
+
+    private void weigh(Shadow shadow, Estimate estimate, Interval step, Channel channel, boolean surprising) {
+        // The surprising reading has hardly moved the estimate, which so stands for the prediction.
+        Gaussian main = engine.prediction(estimate, still, channel);
+        Frame frame = frames[channel.index];
+        recursion.prepare(main, channel);
+        frame.whiten(recursion.rows(channel), main);
+        double squaredInnovation = frame.distance(0, 1);
+        frame.diagonalise();
+        double asJunk = Causes.logJunkDensity(frame) - frame.logDeterminant / 2;
+        boolean kickFits = fits(shadow.kick, channel, step, surprising, asJunk);
+        boolean jumpFits = fits(shadow.jump, channel, step, surprising, asJunk);
+        if (!surprising) {
+            return;
+        }
+        shadow.sensor = channel.index;
+        double blow = step.moves() ? sizeKick(main, channel, step, squaredInnovation) : 0;
+        if (!jumpFits) {
+            trial.set(main, Math.min(channel.outcome.nis, WIDEST));
+
+            begin(shadow.jump, channel, step);
+        }
+        if (!kickFits && blow > 0) {
+            trial.set(main, 1);
+            recursion.addCovariance(trial, blow, kick);
+            begin(shadow.kick, channel, step);
+        }
+        decide(shadow, estimate, channel);
+    }
+
+    /** Gives the story the reading if that does not surprise it, and otherwise ends it. */
+    private boolean fits(Shadow.Story story, Channel channel, Interval step, boolean counts, double asJunk) {
+        if (story.readings == 0) {
+            return false;
+        }
+        Outcome outcome = outcomes[channel.index];
+        Gaussian posterior = recursion.weigh(story.estimate, channel, channel.eta, outcome);
+        if (!(outcome.nis <= surprise[outcome.dof])) {
+            story.readings = 0;
+            return false;
+        }
+        recursion.commit(posterior, story.estimate, step);
+        story.readings += counts ? 1 : 0;
+        story.evidence += counts ? outcome.logLikelihood - asJunk : 0;
+        return true;
+    }
+
+    /** Finds the kick's covariance, and returns the factor on it that would give an innovation of this size. */
+    private double sizeKick(Gaussian main, Channel channel, Interval step, double squaredInnovation) {
+        recursion.kick(main, step, kick);
+        Frame frame = frames[channel.index];
+        recursion.prepare(main, channel);
+        frame.whiten(recursion.rows(channel), kick);
+        double seen = 0;
+        for (int k = 0; k < frame.count; k++) {
+            seen += frame.gamma[k];
+        }
+        return seen > 0 ? squaredInnovation / seen : 0;
+    }
+
+    private void begin(Shadow.Story story, Channel channel, Interval step) {
+        recursion.commit(recursion.weigh(trial, channel, channel.eta, outcomes[channel.index]), story.estimate, step);
+        story.readings = 1;
+        story.evidence = 0;
+    }
+
+    private void decide(Shadow shadow, Estimate estimate, Channel channel) {
+        int patience = channel.trust.patience();
+        Shadow.Story kicked = shadow.kick;
+        boolean kickWins =
+                kicked.readings >= patience || (2 * kicked.readings >= patience && kicked.evidence > DECISIVE);
+        Shadow.Story leader = kickWins || kicked.readings > shadow.jump.readings ? kicked : shadow.jump;
+        channel.outcome.shadowReadings = leader.readings;
+        if (kickWins || leader.readings >= patience) {
+            engine.reset(estimate, leader.estimate);
+            channel.outcome.takenOver = true;
+            shadow.drop();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.steelyard.filters.internal.noise;
+
+import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.filters.internal.gibbs.Causes;
+import dev.steelyard.filters.internal.gibbs.Frame;
+import dev.steelyard.models.internal.Measurement;
+import java.nio.ByteBuffer;
+
+/**
+ * Learns R from readings of which some are outliers. It counts how often each of the three {@link Causes} has come,
+ * because too many outliers mean that R is too small.
+ */
+public final class Contamination {
+    private static final double PRIOR_READINGS = 10;
+    // Past either share, it is R that is wrong. A rise in the noise shows first as wide readings.
+    private static final double MOST_OUTLIERS = 0.45;
+    private static final double MOST_WIDE = 0.15;
+    // Outliers come in runs: this share of a reading's cause probabilities is carried over to the next.
+    private static final double PERSISTENCE = 0.5;
+    // By how much an outlier raises R: normally, and when there are too many.
+    private static final double JUNK_GROWTH = 1.6;
+    private static final double FAST_GROWTH = 10;
+
+    private static final int READINGS = 0;
+    private static final int WIDE = 1;
+    private static final int JUNK = 2;
+    private static final int LAST_WIDE = 3;
+    private static final int LAST_JUNK = 4;
+
+    private final double[] figures = {0, 0, 0, Causes.USUAL_WIDE, Causes.USUAL_JUNK};
+
+    public static Contamination read(ByteBuffer bytes) {
+        Contamination contamination = new Contamination();
+        Bytes.get(bytes, contamination.figures);
+        return contamination;
+    }
+
+    /** Sets the probabilities of the next reading's causes. */
+    public void predict(Causes causes) {
+        double cap = Math.min(1, MOST_OUTLIERS / outliers());
+        causes.set(
+                (1 - PERSISTENCE) * cap * share(WIDE, Causes.USUAL_WIDE) + PERSISTENCE * figures[LAST_WIDE],
+                (1 - PERSISTENCE) * cap * share(JUNK, Causes.USUAL_JUNK) + PERSISTENCE * figures[LAST_JUNK]);
+    }
+
+    /**
+     * Writes B = p1 (R + R G1 R) + g2 p2 (R + 10 R G2 R) + g3 p3 R, with G = u u' - S^-1, for the causes' probabilities
+     * p. In the frame R is the identity and each S is diagonal.
+     */
+    public void scatter(Frame frame, double[] p, Measurement noise, double[] scatter) {
+        boolean tooMany = outliers() > MOST_OUTLIERS || share(WIDE, Causes.USUAL_WIDE) > MOST_WIDE;
+        double wide = p[1] * (tooMany ? FAST_GROWTH : 1);
+        double ofR = p[0] + wide + p[2] * (tooMany ? FAST_GROWTH : JUNK_GROWTH);
+        int size = noise.values.length;
+        for (int i = 0; i < size; i++) {
+            for (int j = 0; j <= i; j++) {
+                scatter[i * size + j] = ofR * noise.noise(i, j)
+                        + p[0] * surprise(frame, 1, i, j)
+                        + Causes.WIDE * wide * surprise(frame, Causes.WIDE, i, j);
+                scatter[j * size + i] = scatter[i * size + j];
+            }
+        }
+    }
+
+    /** Counts a reading that was wide or junk with these probabilities. */
+    public void count(double wide, double junk, double kept) {
+        figures[READINGS] = kept * figures[READINGS] + 1;
+        figures[WIDE] = kept * figures[WIDE] + wide;
+        figures[JUNK] = kept * figures[JUNK] + junk;
+        figures[LAST_WIDE] = wide;
+        figures[LAST_JUNK] = junk;
+    }
+
+    public Contamination copy() {
+        Contamination copy = new Contamination();
+        System.arraycopy(figures, 0, copy.figures, 0, figures.length);
+        return copy;
+    }
+
+    public void write(Bytes bytes) {
+        bytes.put(figures);
+    }
+
+    // (J (u u' - S^-1) J')[i][j]
+    private static double surprise(Frame frame, double noise, int i, int j) {
+        double left = 0;
+        double right = 0;
+        double expected = 0;
+        for (int k = 0; k < frame.count; k++) {
+            double precision = 1 / (frame.gamma[k] + noise);
+            left += frame.basis[k][i] * precision * frame.e[k];
+            right += frame.basis[k][j] * precision * frame.e[k];
+            expected += frame.basis[k][i] * precision * frame.basis[k][j];
+        }
+        return left * right - expected;
+    }
+
+    private double outliers() {
+        return share(WIDE, Causes.USUAL_WIDE) + share(JUNK, Causes.USUAL_JUNK);
+    }
+
+    private double share(int cause, double usual) {
+        return (PRIOR_READINGS * usual + figures[cause]) / (PRIOR_READINGS + figures[READINGS]);
+    }
+}

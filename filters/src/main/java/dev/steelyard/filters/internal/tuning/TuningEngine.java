@@ -1,0 +1,233 @@
+package dev.steelyard.filters.internal.tuning;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.Softmax;
+import dev.steelyard.filters.internal.gibbs.Blend;
+import dev.steelyard.filters.internal.gibbs.Causes;
+import dev.steelyard.filters.internal.gibbs.Frame;
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.filters.internal.kalman.Recursion;
+import dev.steelyard.filters.internal.noise.Contamination;
+import dev.steelyard.filters.internal.noise.Learning;
+import dev.steelyard.filters.internal.noise.LearntNoise;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Interval;
+import dev.steelyard.models.internal.Matrices;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The self-tuning filter. Each member of a {@link Bank} weighs a reading by the three {@link Causes} and learns its own
+ * R; the members compete by their likelihoods, and the grid of scales follows the winner.
+ */
+public final class TuningEngine implements Engine {
+    /** The chance at each step that the scale of Q has changed. */
+    private static final double SWITCHING = 0.0003;
+    /** A member leans towards the best one once in so many steps, which costs less than at each, and loses nothing. */
+    private static final int MIXING_INTERVAL = 4;
+
+    /** The grid is centred on a member that reaches this probability. */
+    private static final double RECENTRING = 0.9;
+
+    private static final int FARTHEST_CENTRE = 5;
+
+    private static final String AT_THE_END =
+            "The scale of Q is at the end of its range, a million times the model's." + " Give the model a larger Q.";
+
+    private final int states;
+    private final List<Channel> channels;
+    private final Learning learning;
+    private final Recursion recursion;
+    private final Frame[] frames;
+    private final Blend blend;
+    private final Causes causes = new Causes();
+    private final double[] weights = new double[Bank.SIZE];
+    private final double[] wide = new double[Bank.SIZE];
+    private final double[] junk = new double[Bank.SIZE];
+    private final double[][][] scatters;
+    private final Gaussian mixed;
+    private Gaussian[] spare = new Gaussian[Bank.SIZE];
+
+    /** For a linear model whose sensors have some noise. */
+    public TuningEngine(Model model, List<Channel> channels, Learning learning) {
+        Rungs.requireLinear("self-tuning", model);
+        Rungs.requireNoise("the self-tuning filter", channels);
+        states = model.states().size();
+        this.channels = channels;
+        this.learning = learning;
+        recursion = new Recursion(model, channels);
+        frames = channels.stream().map(each -> new Frame(each.size, states)).toArray(Frame[]::new);
+        blend = new Blend(channels.stream().mapToInt(each -> each.size).max().orElseThrow(), states);
+        scatters = channels.stream()
+                .map(each -> new double[Bank.SIZE][each.size * each.size])
+                .toArray(double[][][]::new);
+        mixed = new Gaussian(states);
+        Arrays.setAll(spare, i -> new Gaussian(states));
+    }
+
+    @Override
+    public String layout() {
+        return "self-tuning for " + Channel.describe(channels);
+    }
+
+    @Override
+    public Estimate start(Gaussian from, long stream) {
+        Bank bank = new Bank(channels.size());
+        Arrays.fill(bank.probability, 1.0 / Bank.SIZE);
+        Arrays.setAll(bank.members, i -> from.copy());
+        Arrays.setAll(bank.contamination, sensor -> new Contamination());
+        for (LearntNoise[] noises : bank.noises) {
+            Arrays.setAll(noises, sensor -> LearntNoise.guessed(channels.get(sensor), learning));
+        }
+        return bank;
+    }
+
+    @Override
+    public void predict(Estimate estimate, Interval step) {
+        Bank bank = (Bank) estimate;
+        move(bank, step);
+        commit(bank, step);
+    }
+
+    @Override
+    public void observe(Estimate estimate, Interval step, Channel channel) {
+        Bank bank = (Bank) estimate;
+        int best = bank.best();
+        move(bank, step);
+        useNoise(bank, best, channel);
+        recursion.weigh(spare[best], channel, 1, channel.outcome);
+        if (channel.outcome.nis > channel.trust.gate()) {
+            channel.passesGate();
+            commit(bank, step);
+            return;
+        }
+        bank.contamination[channel.index].predict(causes);
+        for (int i = 0; i < Bank.SIZE; i++) {
+            weights[i] = Math.log(weights[i]) + weigh(bank, i, channel);
+        }
+        channel.outcome.logLikelihood = Softmax.normalise(weights, Bank.SIZE);
+        channel.passesGate();
+        commit(bank, step);
+        learn(bank, channel);
+        recentre(bank, channel);
+    }
+
+    /** That of the most probable member. */
+    @Override
+    public Gaussian prediction(Estimate estimate, Interval step, Channel channel) {
+        Bank bank = (Bank) estimate;
+        int best = bank.best();
+        useNoise(bank, best, channel);
+        return recursion.predict(bank.members[best], step, bank.scale(best));
+    }
+
+    @Override
+    public void reset(Estimate estimate, Gaussian to) {
+        for (Gaussian member : ((Bank) estimate).members) {
+            member.set(to, 1);
+        }
+    }
+
+    @Override
+    public Estimate read(ByteBuffer bytes) {
+        return Bank.read(bytes, states, channels);
+    }
+
+    /** Writes the members' predictions into the spare ones, and their probabilities into the weights. */
+    private void move(Bank bank, Interval step) {
+        Gaussian best = bank.members[bank.best()];
+        double switching = step.moves() && bank.steps % MIXING_INTERVAL == 0 ? SWITCHING * MIXING_INTERVAL : 0;
+        for (int i = 0; i < Bank.SIZE; i++) {
+            weights[i] = (1 - switching) * bank.probability[i] + switching / Bank.SIZE;
+            Gaussian from = bank.members[i];
+            if (switching > 0 && from != best) {
+                recursion.merge(from, best, switching / Bank.SIZE / weights[i], mixed);
+                from = mixed;
+            }
+            spare[i].set(recursion.predict(from, step, bank.scale(i)), 1);
+        }
+    }
+
+    /** Updates one spare member, finds its scatter, and returns its log-likelihood. */
+    private double weigh(Bank bank, int member, Channel channel) {
+        Frame frame = frames[channel.index];
+        useNoise(bank, member, channel);
+        recursion.prepare(spare[member], channel);
+        frame.whiten(recursion.rows(channel), spare[member]);
+        frame.diagonalise();
+        double logLikelihood = causes.weigh(frame, 1, blend);
+        blend.apply(frame, spare[member], spare[member]);
+        wide[member] = blend.weight[1];
+        junk[member] = blend.weight[2];
+        bank.contamination[channel.index].scatter(
+                frame, blend.weight, channel.measurement(), scatters[channel.index][member]);
+        return logLikelihood;
+    }
+
+    private void learn(Bank bank, Channel channel) {
+        double meanWide = Matrices.dot(weights, wide);
+        double meanJunk = Matrices.dot(weights, junk);
+        channel.outcome.ordinary = Math.max(0, 1 - meanWide - meanJunk);
+        bank.contamination[channel.index].count(meanWide, meanJunk, bank.noises[0][channel.index].kept(learning));
+        for (int i = 0; i < Bank.SIZE && !channel.reading().hasNoise(); i++) {
+            bank.noises[i][channel.index].absorb(scatters[channel.index][i], learning);
+        }
+    }
+
+    // Each member of the new grid goes on from the old one that was nearest to its scale.
+    private void recentre(Bank bank, Channel channel) {
+        int best = bank.best();
+        if (bank.probability[best] < RECENTRING) {
+            return;
+        }
+        int centre = Math.max(-FARTHEST_CENTRE, Math.min(FARTHEST_CENTRE, bank.centre + Bank.OFFSETS[best]));
+        int shift = centre - bank.centre;
+        if (shift == 0) {
+            channel.outcome.warning = best == Bank.SIZE - 1 ? AT_THE_END : null;
+            return;
+        }
+        int heir = nearest(Bank.OFFSETS[best] - shift);
+        for (int turn = 0; turn < Bank.SIZE; turn++) {
+            // In this order, no member is overwritten before it has been read.
+            int i = shift > 0 ? turn : Bank.SIZE - 1 - turn;
+            int from = nearest(Bank.OFFSETS[i] + shift);
+            bank.members[i].set(bank.members[from], 1);
+            for (int sensor = 0; sensor < channels.size(); sensor++) {
+                bank.noises[i][sensor].set(bank.noises[from][sensor]);
+            }
+            bank.probability[i] =
+                    Math.log(i == heir ? RECENTRING : Math.abs(i - heir) == 1 ? (1 - RECENTRING) / 2 : SWITCHING);
+        }
+        Softmax.normalise(bank.probability, Bank.SIZE);
+        bank.centre = centre;
+    }
+
+    private static int nearest(int offset) {
+        int nearest = 0;
+        for (int i = 1; i < Bank.SIZE; i++) {
+            nearest = Math.abs(Bank.OFFSETS[i] - offset) < Math.abs(Bank.OFFSETS[nearest] - offset) ? i : nearest;
+        }
+        return nearest;
+    }
+
+    private static void useNoise(Bank bank, int member, Channel channel) {
+        if (!channel.reading().hasNoise()) {
+            channel.measurement().useNoise(bank.noises[member][channel.index].r);
+        }
+    }
+
+    private void commit(Bank bank, Interval step) {
+        for (Gaussian member : spare) {
+            recursion.commit(member, member, step);
+        }
+        Gaussian[] members = spare;
+        spare = bank.members;
+        bank.members = members;
+        System.arraycopy(weights, 0, bank.probability, 0, Bank.SIZE);
+        bank.steps += step.moves() ? 1 : 0;
+    }
+}
