@@ -1,5 +1,6 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.Differences;
 import dev.steelyard.models.internal.Ud;
 import java.util.random.RandomGenerator;
 
@@ -10,6 +11,20 @@ public interface GaussianMotion extends Motion {
 
     /** Q: the covariance that a step of dt seconds adds. It may be singular. */
     double[][] processNoise(double dt);
+
+    /**
+     * Writes df/dx at this state: {@code into[i][j]} is the slope of next state i in state j. The state and the matrix
+     * may be larger than the motion, and the rest of the matrix is left alone. Unless overridden it takes central
+     * differences, with steps of at least 6e-6, so a state on a finer scale needs a Jacobian of its own.
+     */
+    default void jacobian(double[] state, Step step, double[][] into) {
+        Differences.of(this, state, step, into);
+    }
+
+    @Override
+    default GaussianMotion withAngles(String... names) {
+        return new AngledMotion.Gaussian(this, names);
+    }
 
     @Override
     default void sample(double[] state, Step step, RandomGenerator random) {

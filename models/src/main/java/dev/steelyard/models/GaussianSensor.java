@@ -1,18 +1,25 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.Columns;
+import dev.steelyard.models.internal.Differences;
 import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.Measurement;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** A sensor that is a function plus Gaussian noise: y = h(x) + offset + N(0, R). Made by {@link Sensors}. */
 public sealed class GaussianSensor implements Sensor permits LinearSensor {
     private final Sensors.Mean mean;
+    private final Sensors.@Nullable Jacobian jacobian;
     private final SensorSettings settings;
 
-    GaussianSensor(Sensors.Mean mean, SensorSettings settings) {
+    GaussianSensor(Sensors.Mean mean, Sensors.@Nullable Jacobian jacobian, SensorSettings settings) {
         this.mean = mean;
+        this.jacobian = jacobian;
         this.settings = settings;
     }
 
@@ -28,6 +35,11 @@ public sealed class GaussianSensor implements Sensor permits LinearSensor {
     @Override
     public List<String> components() {
         return settings.components();
+    }
+
+    @Override
+    public Set<String> angles() {
+        return settings.angles();
     }
 
     /** R, unless each reading must bring its own. */
@@ -55,6 +67,47 @@ public sealed class GaussianSensor implements Sensor permits LinearSensor {
         mean.apply(state, reading, expected);
     }
 
+    /**
+     * Writes h of many particles at once: {@code states[s][p]} is state s of particle p, and {@code expected[i][p]} its
+     * component i. There are as many particles as each row of {@code expected} is long.
+     */
+    public void means(double[][] states, Reading reading, double[][] expected) {
+        if (mean instanceof Sighting sighting) {
+            sighting.means(states, reading, expected);
+            return;
+        }
+        double[] state = new double[states.length];
+        double[] one = new double[components().size()];
+        for (int p = 0; p < expected[0].length; p++) {
+            Columns.read(states, p, state);
+            // An entry that the function leaves out shows as NaN, not as another particle's value.
+            Arrays.fill(one, Double.NaN);
+            mean(state, reading, one);
+            Columns.write(one, expected, p);
+        }
+    }
+
+    /**
+     * Writes dh/dx at this state: {@code into[i][j]} is the slope of component i in state j. The state and the rows may
+     * go on past the motion's states; those columns are either left alone or zeroed. A function that came without a
+     * Jacobian is differenced, as in {@link GaussianMotion#jacobian}.
+     */
+    public void jacobian(double[] state, Reading reading, double[][] into) {
+        if (jacobian == null) {
+            Differences.of(this, state, reading, into);
+        } else {
+            jacobian.apply(state, reading, into);
+        }
+    }
+
+    /** Refuses a moving sensor's reading that does not say where it was taken. */
+    @Override
+    public void validate(Reading reading) {
+        if (mean instanceof Sighting sighting) {
+            sighting.validate(reading);
+        }
+    }
+
     @Override
     public double logLikelihood(double[] state, Reading reading) {
         Measurement measurement = new Measurement(this);
@@ -73,22 +126,27 @@ public sealed class GaussianSensor implements Sensor permits LinearSensor {
 
     @Override
     public GaussianSensor named(String name, String... components) {
-        return new GaussianSensor(mean, settings.named(name, components));
+        return new GaussianSensor(mean, jacobian, settings.named(name, components));
+    }
+
+    /** The same sensor with these components declared angles too. */
+    public GaussianSensor withAngles(String... components) {
+        return new GaussianSensor(mean, jacobian, settings.withAngles(components));
     }
 
     /** The same sensor with the noise covariance R. */
     public GaussianSensor withNoise(double[][] r) {
-        return new GaussianSensor(mean, settings.withNoise(r));
+        return new GaussianSensor(mean, jacobian, settings.withNoise(r));
     }
 
     /** The same sensor with no noise of its own, so that a reading without any is refused. */
     public GaussianSensor withNoisePerReading() {
-        return new GaussianSensor(mean, settings.withNoise(null));
+        return new GaussianSensor(mean, jacobian, settings.withNoise(null));
     }
 
     /** The same sensor with a known constant added: one number for all components, or one for each. */
     public GaussianSensor withOffset(double... offset) {
-        return new GaussianSensor(mean, settings.withOffset(offset));
+        return new GaussianSensor(mean, jacobian, settings.withOffset(offset));
     }
 
     /**
@@ -96,6 +154,6 @@ public sealed class GaussianSensor implements Sensor permits LinearSensor {
      * prior N(0, sd^2), for each positive sd. Give one sd for all components, or one for each.
      */
     public GaussianSensor withBias(double... sd) {
-        return new GaussianSensor(mean, settings.withBias(sd));
+        return new GaussianSensor(mean, jacobian, settings.withBias(sd));
     }
 }

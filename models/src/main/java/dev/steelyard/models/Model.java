@@ -1,10 +1,12 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Biases;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Initial;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The world: a motion, a prior and one or more sensors. Immutable, and shared by all threads and filters. */
 public final class Model {
@@ -12,6 +14,7 @@ public final class Model {
     private final Prior prior;
     private final List<Sensor> sensors;
     private final List<String> states;
+    private final Set<String> angles;
 
     private Model(Motion motion, Prior prior, List<Sensor> sensors) {
         this.motion = motion;
@@ -21,6 +24,7 @@ public final class Model {
         Biases.of(sensors).forEach(bias -> names.add(bias.state()));
         this.states = Checks.names("states", names);
         Checks.stateCount(states.size());
+        this.angles = Angles.adding(motion.states(), motion.angles());
     }
 
     /** Joins the parts, and checks that their sizes agree and their names are distinct. */
@@ -34,6 +38,7 @@ public final class Model {
         Initial.requireFit(prior, motion);
         for (Sensor sensor : sensors) {
             Checks.names("components of sensor " + sensor.name(), sensor.components());
+            Angles.indices(sensor.components(), sensor.angles());
             if (sensor instanceof LinearSensor linear) {
                 Checks.matrix(
                         "H of sensor " + sensor.name(),
@@ -65,7 +70,12 @@ public final class Model {
         return states;
     }
 
-    /** Whether the motion and all the sensors are linear. */
+    /** The states that are angles. A bias is never one, even of a component that is. */
+    public Set<String> angles() {
+        return angles;
+    }
+
+    /** Whether the motion and all the sensors are linear, whatever angles they have. */
     public boolean isLinear() {
         return motion instanceof LinearMotion && sensors.stream().allMatch(LinearSensor.class::isInstance);
     }

@@ -1,6 +1,7 @@
 package dev.steelyard.models;
 
 import java.util.List;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 
 /**
@@ -15,6 +16,21 @@ public interface Motion {
 
     /** Replaces the state with a draw of the next one. */
     void sample(double[] state, Step step, RandomGenerator random);
+
+    /** The states that are angles, in radians: every difference and mean of them wraps into [-pi, pi]. */
+    default Set<String> angles() {
+        return Set.of();
+    }
+
+    /** The same motion, on the same rung, with these states declared angles too. */
+    default Motion withAngles(String... names) {
+        return new AngledMotion<>(this, names);
+    }
+
+    /** The states that are positions, in order; none if the motion does not say. */
+    default List<String> positions() {
+        return List.of();
+    }
 
     /** The number of control inputs. */
     default int controls() {

@@ -1,11 +1,16 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.CoordinatedTurn;
+import dev.steelyard.models.internal.Differences;
 import dev.steelyard.models.internal.Kinematic;
 import dev.steelyard.models.internal.Matrices;
 import java.util.List;
+import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** The catalogue of motions. Every matrix is copied, and a noise covariance may be singular or zero. */
 public final class Motions {
@@ -20,6 +25,13 @@ public final class Motions {
         void apply(double[] state, Step step, double[] next);
     }
 
+    /** The Jacobian of a Gaussian motion's function. {@link JacobianCheck} tests one. */
+    @FunctionalInterface
+    public interface Jacobian {
+        /** Writes the slope of next state i in state j into {@code into[i][j]}, which starts as zero. */
+        void apply(double[] state, Step step, double[][] into);
+    }
+
     /** The whole of a general motion. */
     @FunctionalInterface
     public interface Sampler {
@@ -29,12 +41,12 @@ public final class Motions {
 
     /** x' = F x + N(0, Q), once for each new time. */
     public static DiscreteMotion linear(double[][] f, double[][] q) {
-        return new DiscreteMotion(Checks.numbered("x", f.length), Affine.of("F", f, q), 0);
+        return new DiscreteMotion(Checks.numbered("x", f.length), Affine.of("F", f, q), 0, Set.of());
     }
 
     /** dx = A x dt + noise of density Q. */
     public static ContinuousMotion continuous(double[][] a, double[][] q) {
-        return new ContinuousMotion(Checks.numbered("x", a.length), Affine.of("A", a, q));
+        return new ContinuousMotion(Checks.numbered("x", a.length), Affine.of("A", a, q), Set.of());
     }
 
     /** States that each gain the variance q dt, independently. */
@@ -77,15 +89,94 @@ public final class Motions {
         return new Kinematic(axes, 2, q);
     }
 
+    /**
+     * Constant speed along a circle, with the states x, y, x_rate, y_rate and turn_rate, in radians a second
+     * anticlockwise. The noise is that of constant velocity with density q, and the turn rate gains the variance turnQ
+     * dt.
+     */
+    public static GaussianMotion coordinatedTurn(double q, double turnQ) {
+        return new CoordinatedTurn(q, turnQ);
+    }
+
+    /**
+     * A turn at a known rate, in radians a second anticlockwise, under white acceleration of density q. It has the
+     * states of {@code constantVelocity(2, q)}, so the two can be modes of one filter.
+     */
+    public static LinearMotion knownTurn(double turnRate, double q) {
+        return new KnownTurn(turnRate, q);
+    }
+
+    /** dx = rate (mean - x) dt + noise of density q, for one state. It has a {@link Prior#stationary} prior. */
+    public static LinearMotion meanReverting(String name, double mean, double rate, double q) {
+        return new MeanReverting(name, mean, rate, q);
+    }
+
+    /** A local linear trend, with the states NAME and NAME_rate, each driven by white noise of its own density. */
+    public static LinearMotion trend(String name, double levelQ, double rateQ) {
+        return new Trend(name, levelQ, rateQ);
+    }
+
+    /**
+     * A pattern that repeats every period, in seconds. Harmonic k has the states NAME_k and NAME_k_quadrature, which
+     * each gain the variance q dt. The pattern is the total of the NAME_k, which {@link Sensors#total} reads. Readings
+     * at regular times can determine only the harmonics whose own period is more than twice their spacing.
+     */
+    public static LinearMotion season(String name, double period, int harmonics, double q) {
+        return new Season(name, period, harmonics, q);
+    }
+
+    /**
+     * A Gaussian process with mean zero and the Matern kernel of this standard deviation and length scale, in seconds.
+     * For nu of 0.5, 1.5 or 2.5 the states are NAME, then NAME_rate, then NAME_accel. Start it from {@link
+     * Prior#stationary}.
+     */
+    public static LinearMotion matern(String name, double nu, double sd, double length) {
+        return new Matern(name, nu, sd, length);
+    }
+
+    /**
+     * Independent motions side by side: their states, which need distinct names, follow one another, as do their
+     * controls. The result is linear, or Gaussian, if all the parts are. {@link Sensors#total} adds their values up.
+     * If the first part has positions, those of the sum are those of all its parts.
+     */
+    public static Motion sum(List<? extends Motion> parts) {
+        return MotionSum.of(parts);
+    }
+
+    /** The {@link #sum(List) sum} of any motions. */
+    public static Motion sum(Motion... parts) {
+        return sum(List.of(parts));
+    }
+
+    /** The {@link #sum(List) sum} of Gaussian motions. */
+    public static GaussianMotion sum(GaussianMotion... parts) {
+        return (GaussianMotion) sum(List.of(parts));
+    }
+
+    /** The {@link #sum(List) sum} of linear motions. */
+    public static LinearMotion sum(LinearMotion... parts) {
+        return (LinearMotion) sum(List.of(parts));
+    }
+
     /** x' = f(x) + N(0, Q), once for each new time. */
     public static GaussianMotion gaussian(List<String> states, Mean f, double[][] q) {
-        double[][] noise = Checks.covariance("Q", q, states.size());
-        return gaussian(states, f, dt -> Matrices.copy(noise));
+        return gaussian(states, f, constant(q, states.size()));
     }
 
     /** x' = f(x) + N(0, Q(dt)). */
     public static GaussianMotion gaussian(List<String> states, Mean f, DoubleFunction<double[][]> q) {
-        return new OwnGaussian(Checks.names("states", states), f, q);
+        return new OwnGaussian(Checks.names("states", states), f, null, q, Set.of());
+    }
+
+    /** x' = f(x) + N(0, Q), once for each new time, with the Jacobian of f in place of differences. */
+    public static GaussianMotion gaussian(List<String> states, Mean f, Jacobian jacobian, double[][] q) {
+        return gaussian(states, f, jacobian, constant(q, states.size()));
+    }
+
+    /** x' = f(x) + N(0, Q(dt)), with the Jacobian of f in place of differences. */
+    public static GaussianMotion gaussian(
+            List<String> states, Mean f, Jacobian jacobian, DoubleFunction<double[][]> q) {
+        return new OwnGaussian(Checks.names("states", states), f, jacobian, q, Set.of());
     }
 
     /** Any motion that can be sampled. */
@@ -97,7 +188,29 @@ public final class Motions {
         return Checks.stateCount(count) <= AXES.size() ? AXES.subList(0, count) : Checks.numbered("x", count);
     }
 
-    private record OwnGaussian(List<String> states, Mean f, DoubleFunction<double[][]> q) implements GaussianMotion {
+    private static DoubleFunction<double[][]> constant(double[][] q, int size) {
+        double[][] noise = Checks.covariance("Q", q, size);
+        return dt -> Matrices.copy(noise);
+    }
+
+    private record OwnGaussian(
+            List<String> states, Mean f, @Nullable Jacobian slopes, DoubleFunction<double[][]> q, Set<String> angles)
+            implements GaussianMotion {
+        @Override
+        public GaussianMotion withAngles(String... names) {
+            return new OwnGaussian(states, f, slopes, q, Angles.adding(states, angles, names));
+        }
+
+        @Override
+        public void jacobian(double[] state, Step step, double[][] into) {
+            if (slopes == null) {
+                Differences.of(this, state, step, into);
+            } else {
+                Matrices.clear(into, states.size(), states.size());
+                slopes.apply(state, step, into);
+            }
+        }
+
         @Override
         public void mean(double[] state, Step step, double[] next) {
             f.apply(state, step, next);

@@ -1,5 +1,6 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.Catalogued;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Matrices;
 import java.util.Arrays;
@@ -36,6 +37,13 @@ public final class Prior {
                 Matrices.diagonal(Arrays.stream(Checks.vector("the prior's sd", sd, mean.length))
                         .map(value -> Checks.nonNegative("the prior's sd", value) * value)
                         .toArray()));
+    }
+
+    /** The distribution that a mean-reverting or Matern motion, or a sum of them, settles to. */
+    public static Prior stationary(Motion motion) {
+        return Catalogued.stationaryOf(motion)
+                .orElseThrow(() -> new IllegalArgumentException("the motion of " + motion.states()
+                        + " has no stationary prior: only mean-reverting and Matern motions, and sums of them, do"));
     }
 
     /** Whether nothing is known. */

@@ -14,6 +14,7 @@ public final class Reading {
     private final double[] values;
     private final double[] noise;
     private double[] control = new double[0];
+    private double[] place = new double[0];
     private double seconds = Double.NaN;
     private double nanos;
     private boolean hasNoise;
@@ -119,6 +120,30 @@ public final class Reading {
         return this;
     }
 
+    /** Sets where a moving sensor was, on a plane. */
+    public Reading from(double x, double y) {
+        resizePlace(2);
+        place[0] = x;
+        place[1] = y;
+        return this;
+    }
+
+    /** Sets where a moving sensor was, in space. */
+    public Reading from(double x, double y, double z) {
+        resizePlace(3);
+        place[0] = x;
+        place[1] = y;
+        place[2] = z;
+        return this;
+    }
+
+    /** Sets where a moving sensor was: its coordinates and then, for a range rate, those of its velocity. */
+    public Reading from(double... coordinates) {
+        resizePlace(coordinates.length);
+        System.arraycopy(coordinates, 0, place, 0, coordinates.length);
+        return this;
+    }
+
     /** The sensor that made it. */
     public Sensor sensor() {
         return sensor;
@@ -162,6 +187,22 @@ public final class Reading {
     /** One control input. */
     public double controlInput(int index) {
         return control[index];
+    }
+
+    /** How many numbers its place has; zero if it has none. */
+    public int placeSize() {
+        return place.length;
+    }
+
+    /** One number of its place. */
+    public double place(int index) {
+        return place[index];
+    }
+
+    private void resizePlace(int size) {
+        if (place.length != size) {
+            place = new double[size];
+        }
     }
 
     private void requireSize(int size, String what) {

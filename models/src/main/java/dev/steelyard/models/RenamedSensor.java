@@ -1,10 +1,17 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.Angles;
 import java.util.List;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 
 /** Another sensor, under new names. */
 record RenamedSensor(Sensor sensor, String name, List<String> components) implements Sensor {
+    @Override
+    public Set<String> angles() {
+        return Angles.renamed(sensor.components(), sensor.angles(), components);
+    }
+
     @Override
     public double logLikelihood(double[] state, Reading reading) {
         return sensor.logLikelihood(state, reading);

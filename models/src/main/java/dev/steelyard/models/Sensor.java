@@ -3,6 +3,7 @@ package dev.steelyard.models;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Columns;
 import java.util.List;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 
 /**
@@ -17,6 +18,11 @@ public interface Sensor {
 
     /** The names of a reading's components, in order. */
     List<String> components();
+
+    /** The components that are angles, in radians: every residual and mean of them wraps into [-pi, pi]. */
+    default Set<String> angles() {
+        return Set.of();
+    }
 
     /** ln p(reading | state). At least one component is present; a missing one is NaN. */
     double logLikelihood(double[] state, Reading reading);

@@ -1,9 +1,11 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Matrices;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** All of a Gaussian sensor but its function, validated. The arrays are never changed or handed out. */
@@ -14,31 +16,39 @@ record SensorSettings(
         double @Nullable [][] noise,
         double[] offset,
         double[] biasSd,
-        @Nullable TangentPlane plane) {
+        @Nullable TangentPlane plane,
+        Set<String> angles) {
 
     static SensorSettings of(String name, List<String> components, double[][] noise, @Nullable TangentPlane plane) {
         double[] zeros = new double[components.size()];
-        return new SensorSettings(name, Checks.names("components", components), null, zeros, zeros, plane)
+        return new SensorSettings(name, Checks.names("components", components), null, zeros, zeros, plane, Set.of())
                 .withNoise(noise);
     }
 
     SensorSettings named(String newName, String... newComponents) {
-        return new SensorSettings(newName, Checks.renamed(components, newComponents), noise, offset, biasSd, plane);
+        List<String> renamed = Checks.renamed(components, newComponents);
+        return new SensorSettings(
+                newName, renamed, noise, offset, biasSd, plane, Angles.renamed(components, angles, renamed));
+    }
+
+    SensorSettings withAngles(String... names) {
+        return new SensorSettings(
+                name, components, noise, offset, biasSd, plane, Angles.adding(components, angles, names));
     }
 
     SensorSettings withNoise(double @Nullable [][] r) {
         double[][] checked = r == null ? null : Checks.covariance("R", r, components.size());
-        return new SensorSettings(name, components, checked, offset, biasSd, plane);
+        return new SensorSettings(name, components, checked, offset, biasSd, plane, angles);
     }
 
     SensorSettings withOffset(double... values) {
-        return new SensorSettings(name, components, noise, forEachComponent("offset", values), biasSd, plane);
+        return new SensorSettings(name, components, noise, forEachComponent("offset", values), biasSd, plane, angles);
     }
 
     SensorSettings withBias(double... sd) {
         double[] checked = forEachComponent("the bias's sd", sd);
         Arrays.stream(checked).forEach(value -> Checks.nonNegative("the bias's sd", value));
-        return new SensorSettings(name, components, noise, offset, checked, plane);
+        return new SensorSettings(name, components, noise, offset, checked, plane, angles);
     }
 
     private double[] forEachComponent(String what, double[] values) {

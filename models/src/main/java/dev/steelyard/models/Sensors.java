@@ -1,7 +1,8 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.Sighting.Quantity;
+import dev.steelyard.models.internal.Catalogued;
 import dev.steelyard.models.internal.Checks;
-import dev.steelyard.models.internal.Kinematic;
 import dev.steelyard.models.internal.Matrices;
 import java.util.List;
 
@@ -16,6 +17,13 @@ public final class Sensors {
         void apply(double[] state, Reading reading, double[] expected);
     }
 
+    /** The Jacobian of a Gaussian sensor's function. {@link JacobianCheck} tests one. */
+    @FunctionalInterface
+    public interface Jacobian {
+        /** Writes the slope of component i in state j into {@code into[i][j]}, which starts as zero. */
+        void apply(double[] state, Reading reading, double[][] into);
+    }
+
     /** The whole of a general sensor. */
     @FunctionalInterface
     public interface Likelihood {
@@ -23,13 +31,13 @@ public final class Sensors {
         double logLikelihood(double[] state, Reading reading);
     }
 
-    /** Reads the positions of a random walk, or of a constant velocity or acceleration, each with noise sd. */
+    /** Reads the motion's {@link Motion#positions positions}, each with noise sd. */
     public static LinearSensor position(Motion motion, double sd) {
-        if (!(motion instanceof Kinematic kinematic)) {
+        if (motion.positions().isEmpty()) {
             throw new IllegalArgumentException(
                     "this motion does not say which states are positions: name them in Sensors.direct");
         }
-        return direct(motion, motion.states().subList(0, kinematic.axes()), sd).named("position");
+        return direct(motion, motion.positions(), sd).named("position");
     }
 
     /** Reads the named states, each with independent noise of standard deviation sd. */
@@ -37,9 +45,20 @@ public final class Sensors {
         return direct(motion, states, isotropic(states.size(), sd));
     }
 
-    /** Reads the named states, with the noise covariance R. */
+    /** Reads the named states, with the noise covariance R. The reading of an angle is an angle. */
     public static LinearSensor direct(Motion motion, List<String> states, double[][] r) {
-        return new LinearSensor(selecting(motion, states), SensorSettings.of("direct", states, r, null));
+        return new LinearSensor(selecting(motion, states), SensorSettings.of("direct", states, r, null))
+                .withAngles(states.stream().filter(motion.angles()::contains).toArray(String[]::new));
+    }
+
+    /**
+     * Reads one number with noise sd: the total over a {@link Motions#sum sum} of each part's value, which for a season
+     * is the total of its harmonics, and otherwise its first state. Any other motion counts as a sum of one.
+     */
+    public static LinearSensor total(Motion motion, double sd) {
+        double[][] h = new double[1][motion.states().size()];
+        Catalogued.termsOf(motion).forEach(term -> h[0][motion.states().indexOf(term)] = 1);
+        return new LinearSensor(h, SensorSettings.of("total", List.of("total"), isotropic(1, sd), null));
     }
 
     /** y = H x + N(0, R). The components are y0, y1 and so on. */
@@ -61,6 +80,52 @@ public final class Sensors {
                 selecting(motion, states), SensorSettings.of("lat-lon", states, isotropic(2, sd), plane));
     }
 
+    /**
+     * Reads the distance from the place to the target, whose coordinates are the first of the motion's positions, or
+     * its first states if it names none.
+     */
+    public static GaussianSensor range(Motion motion, Place place, double sd) {
+        return Sighting.sensor("range", motion, place, List.of(), isotropic(1, sd), Quantity.RANGE);
+    }
+
+    /** Reads the direction from the place to the target, in radians anticlockwise from the first axis. */
+    public static GaussianSensor bearing(Motion motion, Place place, double sd) {
+        return Sighting.sensor("bearing", motion, place, List.of(), isotropic(1, sd), Quantity.BEARING);
+    }
+
+    /**
+     * Reads the range and the bearing and, from a place with three coordinates, the elevation above the plane of the
+     * first two. Both angles have the noise angleSd.
+     */
+    public static GaussianSensor rangeBearing(Motion motion, Place place, double rangeSd, double angleSd) {
+        Quantity[] quantities = place.dimensions() == 3
+                ? new Quantity[] {Quantity.RANGE, Quantity.BEARING, Quantity.ELEVATION}
+                : new Quantity[] {Quantity.RANGE, Quantity.BEARING};
+        double[][] r = isotropic(quantities.length, angleSd);
+        r[0][0] = Checks.nonNegative("sd", rangeSd) * rangeSd;
+        return Sighting.sensor("range-bearing", motion, place, List.of(), r, quantities);
+    }
+
+    /**
+     * Reads how fast the range grows. The target's velocity is the states x_rate and so on, named after its positions.
+     * From a moving place, each reading gives the place and then its velocity.
+     */
+    public static GaussianSensor rangeRate(Motion motion, Place place, double sd) {
+        return rangeRate(
+                motion,
+                Sighting.positions(motion, place).stream()
+                        .map(name -> name + "_rate")
+                        .toList(),
+                place,
+                sd);
+    }
+
+    /** Reads how fast the range grows, for a target whose velocity is the named states. */
+    public static GaussianSensor rangeRate(Motion motion, List<String> velocities, Place place, double sd) {
+        List<String> checked = Checks.names("velocities", velocities, place.dimensions());
+        return Sighting.sensor("range-rate", motion, place, checked, isotropic(1, sd), Quantity.RANGE_RATE);
+    }
+
     /** A count with rate exp(state). */
     public static Sensor poisson(Motion motion, String state) {
         return new PoissonSensor(Checks.indexOf(state, motion.states()));
@@ -73,7 +138,17 @@ public final class Sensors {
 
     /** y = h(x) + N(0, R). */
     public static GaussianSensor gaussian(List<String> components, Mean h, double[][] r) {
-        return new GaussianSensor(h, SensorSettings.of("gaussian", components, r, null));
+        return new GaussianSensor(h, null, SensorSettings.of("gaussian", components, r, null));
+    }
+
+    /** y = h(x) + N(0, R), with the Jacobian of h in place of differences. */
+    public static GaussianSensor gaussian(List<String> components, Mean h, Jacobian jacobian, double[][] r) {
+        int rows = components.size();
+        Jacobian fromZero = (state, reading, into) -> {
+            Matrices.clear(into, rows, into[0].length);
+            jacobian.apply(state, reading, into);
+        };
+        return new GaussianSensor(h, fromZero, SensorSettings.of("gaussian", components, r, null));
     }
 
     /** Any sensor that has a log-likelihood. To simulate it too, implement {@link Sensor} instead. */

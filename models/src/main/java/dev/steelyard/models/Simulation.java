@@ -1,5 +1,6 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Biases;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Columns;
@@ -12,13 +13,14 @@ import dev.steelyard.models.internal.Ud;
 
 /**
  * One true path of a model, and readings of it. The path starts from a draw of the prior, or from zero if that is
- * diffuse. The same seed and calls give the same numbers.
+ * diffuse. The same seed and calls give the same numbers. Angles are wrapped into [-pi, pi].
  */
 public final class Simulation {
     private final Model model;
     private final RandomStream random = new RandomStream();
     private final Interval step;
     private final Mover mover;
+    private final int[] angles;
     private final double[] state;
     private final double[][] from;
     private final double[][] to;
@@ -30,6 +32,8 @@ public final class Simulation {
         Initial initial = Initial.of(model, model.prior());
         state = initial.mean;
         Ud.addDraw(Ud.factor(initial.covariance), random, state);
+        angles = Angles.indices(model.states(), model.angles());
+        Angles.wrap(state, angles);
         step = new Interval(model.motion().controls());
         mover = Mover.of(model);
         from = new double[state.length][1];
@@ -46,16 +50,21 @@ public final class Simulation {
         return read(Reading.of(sensor).at(at));
     }
 
-    /** Moves the path on to the reading's time, and sets its values. Its control and its own noise are honoured. */
+    /** Moves the path on to the reading's time, and sets its values. Its control, place and noise are honoured. */
     public Reading read(Reading reading) {
         Sensor sensor = reading.sensor();
         Checks.indexOf(sensor, model);
+        if (sensor instanceof GaussianSensor) {
+            // Only its place is checked, and before the path moves.
+            sensor.validate(reading);
+        }
         step.plan(time, 0, reading.time(), 0);
         step.takeControls(step.nextControl.clone(), reading, model.motion().isContinuous());
         if (step.moves()) {
             Columns.write(state, from, 0);
             mover.move(from, to, step, random);
             Columns.read(to, 0, state);
+            Angles.wrap(state, angles);
         }
         time = reading.time();
         if (sensor instanceof GaussianSensor gaussian) {
@@ -68,6 +77,9 @@ public final class Simulation {
             new Measurement(gaussian).draw(expected, random, reading);
         } else {
             sensor.sample(state.clone(), random, reading);
+            for (int i : Angles.indices(sensor.components(), sensor.angles())) {
+                reading.set(i, Angles.wrap(reading.value(i)));
+            }
         }
         return reading;
     }

@@ -1,7 +1,17 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.Checks;
+
 /** What a motion may depend on besides the state. Valid only during the call that receives it. */
 public interface Step {
+    /** A step of dt seconds that ends at this time, for calling a motion directly. Controls left out are zero. */
+    static Step of(double dt, double time, double... controls) {
+        return new FixedStep(
+                Checks.positive("dt", dt),
+                Checks.finite("the time", time),
+                Checks.vector("the controls", controls, controls.length));
+    }
+
     /** The seconds since the previous reading; always positive. */
     double dt();
 

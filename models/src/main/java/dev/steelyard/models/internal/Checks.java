@@ -36,6 +36,13 @@ public final class Checks {
         return value;
     }
 
+    public static double finite(String what, double value) {
+        if (!Double.isFinite(value)) {
+            throw new IllegalArgumentException(what + " must be finite, not " + value);
+        }
+        return value;
+    }
+
     /** A number from 0, left out, to 1. */
     public static double share(String what, double value) {
         if (!(value > 0 && value <= 1)) {

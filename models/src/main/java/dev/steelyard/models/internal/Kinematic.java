@@ -1,7 +1,9 @@
 package dev.steelyard.models.internal;
 
 import dev.steelyard.models.LinearMotion;
+import dev.steelyard.models.Step;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Axes whose highest derivative is driven by white noise: a random walk, constant velocity or constant acceleration.
@@ -21,6 +23,7 @@ public final class Kinematic implements LinearMotion {
     private final int axes;
     private final int derivatives;
     private final double[] density;
+    private final Set<String> angles;
 
     /** The states are the axes, then each of so many derivatives of them. */
     public Kinematic(List<String> axes, int derivatives, double[][] density) {
@@ -33,6 +36,15 @@ public final class Kinematic implements LinearMotion {
         this.axes = axes.size();
         this.derivatives = derivatives;
         this.density = Ud.factor(Checks.covariance("q", density, axes.size()));
+        this.angles = Set.of();
+    }
+
+    private Kinematic(Kinematic other, Set<String> angles) {
+        this.states = other.states;
+        this.axes = other.axes;
+        this.derivatives = other.derivatives;
+        this.density = other.density;
+        this.angles = angles;
     }
 
     /** The number of position states. */
@@ -43,6 +55,43 @@ public final class Kinematic implements LinearMotion {
     @Override
     public List<String> states() {
         return states;
+    }
+
+    @Override
+    public List<String> positions() {
+        return states.subList(0, axes);
+    }
+
+    @Override
+    public Set<String> angles() {
+        return angles;
+    }
+
+    @Override
+    public LinearMotion withAngles(String... names) {
+        return new Kinematic(this, Angles.adding(states, angles, names));
+    }
+
+    @Override
+    public void mean(double[] state, Step step, double[] next) {
+        System.arraycopy(state, 0, next, 0, Math.min(state.length, next.length));
+        double power = step.dt();
+        for (int d = 1; d <= derivatives; d++, power *= step.dt()) {
+            for (int i = 0; i + d * axes < states.size(); i++) {
+                next[i] += TAYLOR[d] * power * state[i + d * axes];
+            }
+        }
+    }
+
+    @Override
+    public void jacobian(double[] state, Step step, double[][] into) {
+        Matrices.clear(into, states.size(), states.size());
+        double power = 1;
+        for (int d = 0; d <= derivatives; d++, power *= step.dt()) {
+            for (int i = 0; i + d * axes < states.size(); i++) {
+                into[i][i + d * axes] = TAYLOR[d] * power;
+            }
+        }
     }
 
     @Override

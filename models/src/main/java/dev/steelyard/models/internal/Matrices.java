@@ -44,6 +44,20 @@ public final class Matrices {
         }
     }
 
+    /** Writes a matrix into a larger one, with its first entry at this row and column. */
+    public static void place(double[][] block, double[][] into, int row, int column) {
+        for (int i = 0; i < block.length; i++) {
+            System.arraycopy(block[i], 0, into[row + i], column, block[i].length);
+        }
+    }
+
+    /** Zeroes the top left corner. */
+    public static void clear(double[][] matrix, int rows, int columns) {
+        for (int i = 0; i < rows; i++) {
+            Arrays.fill(matrix[i], 0, columns, 0);
+        }
+    }
+
     public static double[][] rows(double[] flat, int rowLength) {
         double[][] rows = new double[flat.length / rowLength][];
         Arrays.setAll(rows, i -> Arrays.copyOfRange(flat, i * rowLength, (i + 1) * rowLength));

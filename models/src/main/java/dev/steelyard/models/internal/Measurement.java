@@ -14,6 +14,9 @@ public final class Measurement {
     /** y - offset, in the model's units; NaN where missing. */
     public final double[] values;
 
+    /** The indices of the components that are angles, whose residuals must be wrapped. */
+    public final int[] angles;
+
     public final boolean[] present;
     /** The factors of the block of R that is present. */
     public final Ldl factors;
@@ -32,6 +35,7 @@ public final class Measurement {
         this.sensor = sensor;
         plane = sensor.plane().orElse(null);
         offset = sensor.offset();
+        angles = Angles.indices(sensor.components(), sensor.angles());
         sensorNoise = sensor.noise().map(Matrices::flat).orElse(null);
         noise = new double[size * size];
         values = new double[size];
@@ -77,6 +81,7 @@ public final class Measurement {
     public double logDensity(double[] expected) {
         double[] residual = new double[values.length];
         Arrays.setAll(residual, i -> values[i] - expected[i]);
+        Angles.wrap(residual, angles);
         double[] parts = new double[values.length];
         factors.decorrelate(residual, parts);
         double sum = logNormaliser();
@@ -105,6 +110,7 @@ public final class Measurement {
         loadNoise(reading);
         Ud.addDraw(Ud.factor(Matrices.rows(noise, expected.length)), random, expected);
         Arrays.setAll(expected, i -> expected[i] + offset[i]);
+        Angles.wrap(expected, angles);
         reading.values(plane == null ? expected : plane.toLatLon(expected[0], expected[1]));
     }
 

@@ -6,6 +6,7 @@ import dev.steelyard.models.Model;
 import dev.steelyard.models.Motion;
 import dev.steelyard.models.Step;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A model's motion over columns of particles, with its scratch space: one for each thread. */
 public abstract class Mover {
@@ -56,20 +57,21 @@ public abstract class Mover {
         private final Motion motion;
         private final double[] state;
         private final double[] next;
-        private double[] noise = new double[0];
-        private double noiseDt = Double.NaN;
+        private final @Nullable ProcessNoise noise;
 
         OneByOne(Motion motion) {
             this.motion = motion;
             state = new double[motion.states().size()];
             next = new double[state.length];
+            noise = motion instanceof GaussianMotion gaussian ? new ProcessNoise(gaussian, state.length) : null;
         }
 
         @Override
         public void move(double[][] from, double[][] to, Step step, RandomStream random) {
-            if (motion instanceof GaussianMotion gaussian) {
-                moveByFunction(gaussian, from, to, step);
-                addNoise(noise, random, to);
+            if (noise != null) {
+                double[] factors = noise.over(step.dt());
+                moveByFunction((GaussianMotion) motion, from, to, step);
+                addNoise(factors, random, to);
             } else {
                 for (int p = 0; p < to[0].length; p++) {
                     Columns.read(from, p, state);
@@ -83,10 +85,6 @@ public abstract class Mover {
         }
 
         private void moveByFunction(GaussianMotion gaussian, double[][] from, double[][] to, Step step) {
-            if (step.dt() != noiseDt) {
-                noise = Transition.factoredNoise(gaussian, step.dt());
-                noiseDt = step.dt();
-            }
             for (int p = 0; p < to[0].length; p++) {
                 Columns.read(from, p, state);
                 // An entry that the function leaves out shows as NaN, not as another particle's value.

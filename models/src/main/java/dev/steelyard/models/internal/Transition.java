@@ -1,8 +1,6 @@
 package dev.steelyard.models.internal;
 
-import dev.steelyard.models.ContinuousMotion;
 import dev.steelyard.models.DiscreteMotion;
-import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.LinearMotion;
 import dev.steelyard.models.Motion;
 import dev.steelyard.models.Step;
@@ -59,6 +57,10 @@ public final class Transition {
         return this;
     }
 
+    boolean isOver(double seconds) {
+        return (sameForEveryDt ? 1 : seconds) == dt;
+    }
+
     /** Whether B u + offset can be other than zero. */
     public boolean isDriven() {
         return driven;
@@ -92,20 +94,11 @@ public final class Transition {
         double[][] newF = Checks.matrix("F" + when, motion.transition(seconds), moving, moving);
         double[][] newB = Checks.matrix("B" + when, motion.controlMatrix(seconds), moving, motion.controls());
         double[] newOffset = Checks.vector("the offset" + when, motion.offset(seconds), moving);
-        double[] newNoise = factoredNoise(motion, seconds);
+        double[] newNoise = Ud.factor(ProcessNoise.checked(motion, seconds));
         Matrices.flatten(newF, f, size);
         System.arraycopy(newNoise, 0, noise, 0, newNoise.length);
         b = newB;
         offset = newOffset;
         driven = motion.controls() > 0 || Arrays.stream(offset).anyMatch(value -> value != 0);
-    }
-
-    /** The UD factors of Q(dt). A user's Q is validated; our own rounding is not held against us. */
-    static double[] factoredNoise(GaussianMotion motion, double seconds) {
-        String what = "Q over " + seconds + " s";
-        int n = motion.states().size();
-        double[][] q = motion.processNoise(seconds);
-        boolean ours = motion instanceof DiscreteMotion || motion instanceof ContinuousMotion;
-        return Ud.factor(ours ? Checks.matrix(what, q, n, n) : Checks.covariance(what, q, n));
     }
 }

@@ -1,0 +1,90 @@
+package dev.steelyard.models;
+
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Differences;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * A Jacobian's worst entry, against central differences at one state.
+ *
+ * @param output the next state or the component: the entry's row
+ * @param state the entry's column
+ * @param supplied the Jacobian's value
+ * @param differenced the value from differences
+ * @param error their gap as a share of the larger, discounted where differences are too rough to tell; infinite if
+ *     either is not finite
+ */
+public record JacobianCheck(String output, String state, double supplied, double differenced, double error) {
+    private static final double TOLERANCE = 1e-5;
+    // What differences may be out by: truncation, and the rounding of the function in units of its last place.
+    private static final double TRUNCATION = 1e-9;
+    private static final double ROUNDING = 8;
+
+    /** Checks a motion's Jacobian, over a step such as {@link Step#of} makes. */
+    public static JacobianCheck of(GaussianMotion motion, double[] state, Step step) {
+        double[] x = ownStates(motion, state);
+        double[] value = new double[x.length];
+        double[][] supplied = new double[x.length][x.length];
+        double[][] differenced = new double[x.length][x.length];
+        motion.mean(x, step, value);
+        motion.jacobian(x, step, supplied);
+        Differences.of(motion, x, step, differenced);
+        return worst(motion.states(), motion.states(), x, value, supplied, differenced);
+    }
+
+    /** Checks the Jacobian of a sensor of this motion. The reading needs only what the sensor's function uses. */
+    public static JacobianCheck of(Motion motion, GaussianSensor sensor, double[] state, Reading reading) {
+        double[] x = ownStates(motion, state);
+        double[] value = new double[sensor.components().size()];
+        double[][] supplied = new double[value.length][x.length];
+        double[][] differenced = new double[value.length][x.length];
+        sensor.mean(x, reading, value);
+        sensor.jacobian(x, reading, supplied);
+        Differences.of(sensor, x, reading, differenced);
+        return worst(sensor.components(), motion.states(), x, value, supplied, differenced);
+    }
+
+    /** Whether the error is at most 1e-5, and so every entry's is. */
+    public boolean agrees() {
+        return error <= TOLERANCE;
+    }
+
+    @Override
+    public String toString() {
+        return "the Jacobian " + (agrees() ? "agrees" : "disagrees") + " with differences: at worst, d " + output
+                + " / d " + state + " is " + supplied + " against " + differenced;
+    }
+
+    private static double[] ownStates(Motion motion, double[] state) {
+        int size = motion.states().size();
+        return Checks.vector("the state", Arrays.copyOf(state, Math.min(size, state.length)), size);
+    }
+
+    private static JacobianCheck worst(
+            List<String> outputs,
+            List<String> states,
+            double[] x,
+            double[] value,
+            double[][] supplied,
+            double[][] differenced) {
+        List<JacobianCheck> entries = new ArrayList<>();
+        for (int i = 0; i < value.length; i++) {
+            for (int j = 0; j < x.length; j++) {
+                double doubt = TRUNCATION + ROUNDING * Math.ulp(value[i]) / Differences.step(x[j]);
+                double size = Math.max(Math.abs(supplied[i][j]), Math.abs(differenced[i][j]));
+                double error = Math.abs(supplied[i][j] - differenced[i][j]) / Math.max(size, doubt / TOLERANCE);
+                entries.add(new JacobianCheck(
+                        outputs.get(i),
+                        states.get(j),
+                        supplied[i][j],
+                        differenced[i][j],
+                        Double.isNaN(error) ? Double.POSITIVE_INFINITY : error));
+            }
+        }
+        return Collections.max(entries, Comparator.comparingDouble(JacobianCheck::error));
+    }
+}

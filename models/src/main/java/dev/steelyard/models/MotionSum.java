@@ -1,0 +1,180 @@
+package dev.steelyard.models;
+
+import dev.steelyard.models.internal.Angles;
+import dev.steelyard.models.internal.Catalogued;
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Matrices;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+
+/** Independent motions side by side: their states, and their controls, follow one another. */
+class MotionSum<M extends Motion> implements Catalogued {
+    final List<M> parts;
+    /** Where each part's states start, and at the end how many there are. */
+    final int[] firstState;
+
+    final int[] firstControl;
+
+    private final List<String> states;
+    private final Set<String> angles;
+    private final boolean continuous;
+
+    @SuppressWarnings("ThreadLocalUsage") // The slices have the sizes of this sum's parts.
+    private final ThreadLocal<Slice[]> slices = new ThreadLocal<>();
+
+    MotionSum(List<M> parts) {
+        this.parts = parts;
+        states = Checks.names("states", joined(Motion::states));
+        angles = Angles.adding(states, new LinkedHashSet<>(joined(Motion::angles)));
+        firstState = new int[parts.size() + 1];
+        firstControl = new int[parts.size() + 1];
+        for (int k = 0; k < parts.size(); k++) {
+            firstState[k + 1] = firstState[k] + parts.get(k).states().size();
+            firstControl[k + 1] = firstControl[k] + parts.get(k).controls();
+        }
+        List<M> controlled = parts.stream().filter(part -> part.controls() > 0).toList();
+        continuous = (controlled.isEmpty() ? parts : controlled).stream().allMatch(Motion::isContinuous);
+        if (!continuous && controlled.stream().anyMatch(Motion::isContinuous)) {
+            throw new IllegalArgumentException("a sum cannot have controls in both a continuous and a discrete motion:"
+                    + " the first holds a control from its reading onward, and the second up to it");
+        }
+    }
+
+    /** The sum, on the strongest rung that all the parts share. */
+    static Motion of(List<? extends Motion> parts) {
+        if (parts.isEmpty()) {
+            throw new IllegalArgumentException("a sum needs at least one motion");
+        }
+        if (parts.stream().allMatch(LinearMotion.class::isInstance)) {
+            return new LinearMotionSum(
+                    parts.stream().map(LinearMotion.class::cast).toList());
+        }
+        if (parts.stream().allMatch(GaussianMotion.class::isInstance)) {
+            return new GaussianMotionSum<>(
+                    parts.stream().map(GaussianMotion.class::cast).toList());
+        }
+        return new MotionSum<Motion>(List.copyOf(parts));
+    }
+
+    @Override
+    public List<String> states() {
+        return states;
+    }
+
+    @Override
+    public Set<String> angles() {
+        return angles;
+    }
+
+    // A sensor takes the first states where no positions are known, so a later part's must not stand in for them.
+    @Override
+    public List<String> positions() {
+        return parts.get(0).positions().isEmpty() ? List.of() : joined(Motion::positions);
+    }
+
+    @Override
+    public List<String> terms() {
+        return joined(Catalogued::termsOf);
+    }
+
+    @Override
+    public int controls() {
+        return firstControl[parts.size()];
+    }
+
+    @Override
+    public boolean isContinuous() {
+        return continuous;
+    }
+
+    @Override
+    public Optional<Prior> stationary() {
+        double[] mean = new double[states.size()];
+        double[][] covariance = new double[mean.length][mean.length];
+        for (int k = 0; k < parts.size(); k++) {
+            Optional<Prior> prior = Catalogued.stationaryOf(parts.get(k));
+            if (prior.isEmpty()) {
+                return prior;
+            }
+            System.arraycopy(prior.get().mean(), 0, mean, firstState[k], size(k));
+            Matrices.place(prior.get().covariance(), covariance, firstState[k], firstState[k]);
+        }
+        return Optional.of(Prior.gaussian(mean, covariance));
+    }
+
+    @Override
+    public void sample(double[] state, Step step, RandomGenerator random) {
+        for (int k = 0; k < parts.size(); k++) {
+            Slice slice = slice(k, state, step);
+            parts.get(k).sample(slice.state, slice, random);
+            System.arraycopy(slice.state, 0, state, firstState[k], size(k));
+        }
+    }
+
+    final int size(int part) {
+        return firstState[part + 1] - firstState[part];
+    }
+
+    /** This thread's slice for one part, filled from the whole. */
+    final Slice slice(int part, double[] state, Step step) {
+        Slice[] own = slices.get();
+        if (own == null) {
+            own = new Slice[parts.size()];
+            Arrays.setAll(own, k -> new Slice(size(k), parts.get(k).controls()));
+            slices.set(own);
+        }
+        own[part].fill(state, firstState[part], step, firstControl[part]);
+        return own[part];
+    }
+
+    private List<String> joined(Function<Motion, Collection<String>> names) {
+        return parts.stream().flatMap(part -> names.apply(part).stream()).toList();
+    }
+
+    /** One part's view of the state and the step, with room for its answers. */
+    static final class Slice implements Step {
+        final double[] state;
+        final double[] next;
+        final double[][] jacobian;
+        private final double[] control;
+        private double dt;
+        private double time;
+
+        Slice(int size, int controls) {
+            state = new double[size];
+            next = new double[size];
+            jacobian = new double[size][size];
+            control = new double[controls];
+        }
+
+        void fill(double[] whole, int firstState, Step step, int firstControl) {
+            System.arraycopy(whole, firstState, state, 0, state.length);
+            for (int i = 0; i < control.length; i++) {
+                control[i] = step.control(firstControl + i);
+            }
+            dt = step.dt();
+            time = step.time();
+        }
+
+        @Override
+        public double dt() {
+            return dt;
+        }
+
+        @Override
+        public double time() {
+            return time;
+        }
+
+        @Override
+        public double control(int index) {
+            return control[index];
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.steelyard.models.internal;
+
+/** Travel along a circle through the angle a, in forms that are exact at and near a = 0. */
+public final class Arc {
+    // Below an angle of 1, the first term left out of the series is under 1 / 21!.
+    private static final int LAST_FACTOR = 19;
+
+    private Arc() {}
+
+    /** Writes the F of x, y, x_rate, y_rate, for a turn at this rate, into a corner of zeros. */
+    public static void transition(double rate, double dt, double[][] f) {
+        double angle = rate * dt;
+        f[0][0] = 1;
+        f[1][1] = 1;
+        turning(dt * first(angle), dt * angle * second(angle), f[0], f[1]);
+        turning(Math.cos(angle), Math.sin(angle), f[2], f[3]);
+    }
+
+    /** sin(a) / a. */
+    public static double first(double a) {
+        return a == 0 ? 1 : Math.sin(a) / a;
+    }
+
+    /** (1 - cos a) / a^2. */
+    public static double second(double a) {
+        double half = first(a / 2);
+        return half * half / 2;
+    }
+
+    /** (a - sin a) / a^3. */
+    public static double third(double a) {
+        if (Math.abs(a) >= 1) {
+            return (1 - first(a)) / (a * a);
+        }
+        double sum = 1;
+        for (int k = LAST_FACTOR; k > 3; k -= 2) {
+            sum = 1 - sum * a * a / (k * (k - 1));
+        }
+        return sum / 6;
+    }
+
+    private static void turning(double along, double across, double[] xRow, double[] yRow) {
+        xRow[2] = along;
+        xRow[3] = -across;
+        yRow[2] = across;
+        yRow[3] = along;
+    }
+}
