@@ -5,6 +5,7 @@ import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 
 /**
  * The standard streams.
@@ -19,7 +20,7 @@ record Console(InputStream in, OutputStream out, PrintStream err, boolean showsP
         return new Console(
                 System.in,
                 new FileOutputStream(FileDescriptor.out),
-                System.err,
+                new PrintStream(System.err, true, StandardCharsets.UTF_8),
                 terminals.contains("2"),
                 terminals.contains("1"));
     }

@@ -57,9 +57,10 @@ final class ExplainCommand extends FileCommand {
     private record Range(long first, long last) {
         static Range parse(String text) {
             Matcher parts = RANGE.matcher(text);
-            if (!parts.matches()) {
+            if (!parts.matches()
+                    || (parts.group(3) != null && Long.parseLong(parts.group(3)) < Long.parseLong(parts.group(1)))) {
                 throw new IllegalArgumentException(
-                        "--rows takes rows and ranges from 1, as in 3,10-12,90- , not " + text);
+                        "--rows takes rows and rising ranges from 1, as in 3,10-12,90- , not " + text);
             }
             long first = Long.parseLong(parts.group(1));
             if (parts.group(2) == null) {
@@ -70,8 +71,7 @@ final class ExplainCommand extends FileCommand {
     }
 
     @Override
-    public void run(Console console) throws IOException {
-        super.run(console);
+    void requireResult() {
         if (selected == 0) {
             throw new IllegalArgumentException(
                     seen == 0 ? "no row has the key " + key : "--rows selects none of the " + seen + " rows");

@@ -37,10 +37,13 @@ abstract class FileCommand implements Task {
     /** The run that writes this command's result. */
     abstract FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException;
 
+    /** Throws if the rows were usable, and yet the command has nothing to show. */
+    void requireResult() {}
+
     @Override
     public void run(Console console) throws IOException {
         Plan plan = job.load();
-        try (OutputFiles files = new OutputFiles(job.file, file)) {
+        try (OutputFiles files = new OutputFiles(console.out(), job.file, file)) {
             OutputStream out = files.open("--output", outputFile(), console.out());
             OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
             OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
@@ -57,6 +60,7 @@ abstract class FileCommand implements Task {
                 files.keepAllBut(outputFile());
                 throw new IOException("no row of " + file + " had a usable reading");
             }
+            requireResult();
             files.keep();
         }
     }

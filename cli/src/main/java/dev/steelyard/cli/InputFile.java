@@ -30,7 +30,12 @@ final class InputFile implements AutoCloseable {
                 return standard || Files.isRegularFile(file) ? super.available() : 0;
             }
         };
-        bytes = file.toString().endsWith(".gz") ? new GZIPInputStream(counted, 1 << 16) : counted;
+        try {
+            bytes = file.toString().endsWith(".gz") ? new GZIPInputStream(counted, 1 << 16) : counted;
+        } catch (IOException e) {
+            counted.close();
+            throw new IOException(file + " is not a gzip file, though its name ends in .gz", e);
+        }
     }
 
     static void requireNoFolder(Path file) {

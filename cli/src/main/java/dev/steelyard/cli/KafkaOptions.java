@@ -2,6 +2,7 @@ package dev.steelyard.cli;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -30,6 +31,8 @@ final class KafkaOptions {
         if (config != null) {
             try (Reader reader = Files.newBufferedReader(config)) {
                 properties.load(reader);
+            } catch (CharacterCodingException e) {
+                throw new IllegalArgumentException(config + " is not UTF-8 text: save it in UTF-8", e);
             }
         }
         Map<String, Object> settings = new HashMap<>();

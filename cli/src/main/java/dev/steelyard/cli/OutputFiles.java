@@ -5,6 +5,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -12,14 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A command's result files. Each is written beside its place and moved there last, so a failed run destroys nothing. */
 final class OutputFiles implements AutoCloseable {
+    private final OutputStream standard;
     private final List<Path> taken;
     private final List<OutputStream> streams = new ArrayList<>();
     private final List<Draft> drafts = new ArrayList<>();
 
     private record Draft(Path asked, Path written, Path place) {}
 
-    /** For a command that reads these files, which it therefore must not write. */
-    OutputFiles(Path... inputs) {
+    /** For a command that reads these files, which it therefore must not write. The name "-" is standard output. */
+    OutputFiles(OutputStream standard, Path... inputs) {
+        this.standard = standard;
         taken = new ArrayList<>(List.of(inputs));
     }
 
@@ -29,8 +33,11 @@ final class OutputFiles implements AutoCloseable {
             return otherwise;
         }
         InputFile.requireNoFolder(file);
-        // A device or a pipe cannot be replaced.
-        if (Files.exists(file) && !Files.isRegularFile(file)) {
+        if (file.toString().equals("-")) {
+            return standard;
+        }
+        // A device or a pipe cannot be replaced, nor may the file that stands behind /dev/stdout.
+        if (Files.exists(file) && (!Files.isRegularFile(file) || file.toString().matches("/dev/(std...|fd/\\d+)"))) {
             return opened(file);
         }
         Path place = Files.exists(file)
@@ -47,9 +54,14 @@ final class OutputFiles implements AutoCloseable {
         taken.add(place);
         Path draft = place.resolveSibling(
                 "." + place.getFileName() + "." + ProcessHandle.current().pid() + ".part");
+        Files.deleteIfExists(draft);
         draft.toFile().deleteOnExit();
         drafts.add(new Draft(file, draft, place));
-        return opened(draft);
+        OutputStream stream = opened(draft);
+        if (Files.exists(place) && Files.getFileAttributeView(place, PosixFileAttributeView.class) != null) {
+            Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(place));
+        }
+        return stream;
     }
 
     /** Puts every file in its place. */
@@ -76,7 +88,7 @@ final class OutputFiles implements AutoCloseable {
     }
 
     private OutputStream opened(Path file) throws IOException {
-        OutputStream stream = Files.newOutputStream(file);
+        OutputStream stream = Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         streams.add(stream);
         return stream;
     }

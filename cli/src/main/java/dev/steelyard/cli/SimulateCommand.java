@@ -44,7 +44,7 @@ final class SimulateCommand implements Task {
         Task.requirePositive("--every", every);
         SimulatedRows rows = new SimulatedRows(job.load(), keys, seed, every);
         boolean withProgress = output.file != null || !console.printsToTerminal();
-        try (OutputFiles files = new OutputFiles(job.file);
+        try (OutputFiles files = new OutputFiles(console.out(), job.file);
                 Progress progress = new Progress(console, "simulating", withProgress ? steps : 0)) {
             Sink<Map<String, String>> sink =
                     rows.sink(files.open("--output", output.file, console.out()), output.isJson());

@@ -1,5 +1,6 @@
 package dev.steelyard.cli;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -7,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.zip.ZipException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -98,6 +100,9 @@ public final class Steelyard {
         }
         if (error instanceof AccessDeniedException denied) {
             return "no permission to use " + denied.getFile();
+        }
+        if (error instanceof EOFException || error instanceof ZipException) {
+            return "the compressed input is damaged or cut short";
         }
         if (error instanceof OutOfMemoryError) {
             return "out of memory: use fewer keys or particles, or a larger heap, as in JAVA_OPTS=-Xmx4g";

@@ -122,9 +122,17 @@ public final class Summary {
             warnings.add("The readings of " + count(undetermined.size(), "key") + " never determined the whole state."
                     + " That takes more readings, a sensor that sees the rest, or a prior.");
         }
+        if (plan.hasLatLon() && plan.origin() == null && scoresPosition()) {
+            warnings.add("With no origin, positions are metres from each key's first fix, and the truth may not be."
+                    + " Give the lat-lon sensor the truth's origin.");
+        }
         rowWarnings.forEach((warning, times) -> warnings.add(warning + " Seen on " + count(times, "row") + "."));
         warnings.addAll(innovations.warnings());
         return warnings;
+    }
+
+    private boolean scoresPosition() {
+        return plan.model().states().stream().limit(2).anyMatch(plan.input().truth()::containsKey);
     }
 
     private static String count(long number, String noun) {

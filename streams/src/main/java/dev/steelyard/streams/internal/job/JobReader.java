@@ -8,6 +8,7 @@ import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.JobException;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Fields;
+import dev.steelyard.streams.internal.rows.Lines;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -36,7 +37,7 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
 
     /** Reads text, and calls it {@code source} in errors. */
     public Plan parse(String source, String text) {
-        if (text.contains("\0")) {
+        if (text.contains("\0") || !Lines.wasUtf8(text)) {
             throw new JobException(source + " is not UTF-8 text: save it in UTF-8");
         }
         Setting job = Setting.parse(source, text);

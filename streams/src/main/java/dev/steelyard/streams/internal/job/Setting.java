@@ -130,6 +130,10 @@ final class Setting {
             if (!keys.contains(key)) {
                 throw child.error("unknown key" + Spelling.hint(key, keys));
             }
+            // An empty section is harmless, but an empty "key:" would merge all tracks.
+            if (!child.isPresent() && !path.isEmpty()) {
+                throw child.error("has no value: give it one, or remove it");
+            }
         });
         return this;
     }

@@ -48,7 +48,7 @@ public final class Sender {
         columns = fields.all();
     }
 
-    /** Sends every row, and returns how many. A CSV row that cannot be made an object goes to the listener instead. */
+    /** Sends every row, and returns how many. A row that cannot be decoded goes to the listener instead. */
     public long send(Map<String, Object> settings, String topic, Consumer<Verdict.Rejection> unsent)
             throws IOException {
         Map<String, Object> own = new HashMap<>(settings);
@@ -58,10 +58,7 @@ public final class Sender {
                 new KafkaProducer<>(own, new StringSerializer(), new ByteArraySerializer())) {
             for (Row row = rows.next(); row != null && failure == null; row = rows.next()) {
                 try {
-                    send(
-                            producer,
-                            new ProducerRecord<>(topic, key == null ? "" : row.text(key), valueOf(row)),
-                            row.line());
+                    send(producer, new ProducerRecord<>(topic, keyOf(row), valueOf(row)), row.line());
                     sent++;
                 } catch (IllegalArgumentException e) {
                     unsent.accept(new Verdict.Rejection(row, "invalid", String.valueOf(e.getMessage())));
@@ -86,7 +83,15 @@ public final class Sender {
         });
     }
 
+    // A row that lacks its key has none, so that a stream rejects it and does not merge it with others.
+    private @Nullable String keyOf(Row row) {
+        return key == null ? "" : row.text(key).isEmpty() ? null : row.text(key);
+    }
+
     private byte[] valueOf(Row row) {
+        if (!Lines.wasUtf8(row.raw())) {
+            throw new IllegalArgumentException("the row is not UTF-8 text");
+        }
         if (json) {
             return row.raw().getBytes(StandardCharsets.UTF_8);
         }

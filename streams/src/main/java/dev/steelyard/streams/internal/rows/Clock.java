@@ -19,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** How a job's times are written: as numbers in some unit, as dates, or in a format of its own. */
 public final class Clock {
-
     // Whole seconds are exact in a double up to here.
     private static final double LARGEST_SECONDS = 0x1p53;
     private static final Instant SIMULATED_START = Instant.parse("2000-01-01T00:00:00Z");
     private static final double[] STEPS = {1, 60, 3600, 86_400};
+    private static final ChronoField[] PARTS_OF_A_DATE = {
+        ChronoField.YEAR, ChronoField.MONTH_OF_YEAR, ChronoField.DAY_OF_MONTH, ChronoField.DAY_OF_YEAR
+    };
 
     private final int unitDigits;
     private final double unit;
@@ -110,7 +112,7 @@ public final class Clock {
         LocalTime time = parsed.query(TemporalQueries.localTime());
         ZoneId zone = parsed.query(TemporalQueries.zone());
         if (date == null) {
-            date = time != null && !parsed.isSupported(ChronoField.MONTH_OF_YEAR)
+            date = time != null && Arrays.stream(PARTS_OF_A_DATE).noneMatch(parsed::isSupported)
                     ? LocalDate.EPOCH
                     : LocalDate.of(parsed.get(ChronoField.YEAR), monthOf(parsed), 1);
         }

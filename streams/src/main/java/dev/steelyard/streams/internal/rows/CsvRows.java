@@ -124,16 +124,19 @@ public final class CsvRows implements Rows {
             text.append('\n').append(line.text());
             open = delimiter.endsInQuotes('"' + line.text());
         }
-        if (rest.isEmpty() || (!open && isRecord(delimiter.split(text.toString())))) {
+        if (rest.isEmpty() || (!open && isRecord(first.text(), delimiter.split(text.toString())))) {
             return text.toString();
         }
         lines.putBack(rest);
         return first.text();
     }
 
-    // Only a cell that the job does not read may span lines.
-    private boolean isRecord(List<String> cells) {
-        return cells.size() == header.names().size()
-                && Arrays.stream(columns).noneMatch(column -> cells.get(column).contains("\n"));
+    // If a cell that the job reads runs on from a line that is a whole row without it, the quote is a stray one.
+    private boolean isRecord(String firstLine, List<String> cells) {
+        int width = header.names().size();
+        return cells.size() == width
+                && (header.delimiter().split(firstLine.replace("\"", "")).size() < width
+                        || Arrays.stream(columns)
+                                .noneMatch(column -> cells.get(column).contains("\n")));
     }
 }

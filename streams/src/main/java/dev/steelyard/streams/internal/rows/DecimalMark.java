@@ -2,6 +2,7 @@ package dev.steelyard.streams.internal.rows;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Rewrites one CSV file's numbers with a decimal point. It does not guess at 1,234, which could be either. */
 public final class DecimalMark {
@@ -13,6 +14,8 @@ public final class DecimalMark {
     private final Setting setting;
     private final boolean semicolons;
     private boolean sawComma;
+    /** The doubt about an earlier 1.234, which a decimal comma later in the file would raise. */
+    private @Nullable AmbiguousException doubt;
 
     /** What the job says the decimal mark is. */
     public enum Setting {
@@ -33,14 +36,7 @@ public final class DecimalMark {
 
     String normalise(String name, String cell) {
         if (cell.indexOf(',') < 0) {
-            boolean commas = setting == Setting.COMMA || sawComma;
-            if (!commas || !POINT_GROUPS.matcher(cell).matches()) {
-                return cell;
-            }
-            if (setting == Setting.UNSAID) {
-                throw ambiguous(name, cell);
-            }
-            return cell.replace(".", "");
+            return withoutComma(name, cell);
         }
         boolean decimal = setting != Setting.POINT && WITH_COMMA.matcher(cell).matches();
         boolean groups = setting != Setting.COMMA && COMMA_GROUPS.matcher(cell).matches();
@@ -48,8 +44,27 @@ public final class DecimalMark {
         if (decimal && groups && !semicolons && !sawComma) {
             throw ambiguous(name, cell);
         }
+        if (decimal && doubt != null) {
+            throw doubt;
+        }
         sawComma |= decimal;
         return decimal ? cell.replace(".", "").replace(',', '.') : groups ? cell.replace(",", "") : cell;
+    }
+
+    private String withoutComma(String name, String cell) {
+        boolean mayGroup =
+                setting == Setting.UNSAID ? sawComma || (semicolons && doubt == null) : setting == Setting.COMMA;
+        if (!mayGroup || !POINT_GROUPS.matcher(cell).matches()) {
+            return cell;
+        }
+        if (setting == Setting.COMMA) {
+            return cell.replace(".", "");
+        }
+        doubt = ambiguous("an earlier " + name, cell);
+        if (sawComma) {
+            throw ambiguous(name, cell);
+        }
+        return cell;
     }
 
     private static AmbiguousException ambiguous(String name, String cell) {

@@ -88,7 +88,7 @@ record Header(Delimiter delimiter, List<String> names) {
     }
 
     private JobException lacking(List<Field> wanted) {
-        if (names.stream().anyMatch(name -> name.contains("\0") || name.contains("\uFFFD"))) {
+        if (!names.stream().allMatch(Lines::wasUtf8)) {
             return new JobException("the input is not UTF-8 text: save it as CSV in UTF-8");
         }
         String missing = wanted.stream()

@@ -31,6 +31,11 @@ public final class Lines {
         reader = new InputStreamReader(bytes, StandardCharsets.UTF_8);
     }
 
+    /** Whether text was decoded whole. Bytes that are not UTF-8 all become one character, which would merge labels. */
+    public static boolean wasUtf8(String text) {
+        return text.indexOf('\uFFFD') < 0;
+    }
+
     /** The next line, or null at the end. */
     public @Nullable Line next() throws IOException {
         if (!returned.isEmpty()) {

@@ -67,6 +67,15 @@ public final class Row {
         return cell == null ? "" : cell;
     }
 
+    /** The same, for text that is compared with other text, and so must have been decoded whole. */
+    public String label(Field field) {
+        String text = text(field);
+        if (!Lines.wasUtf8(text)) {
+            throw new IllegalArgumentException(field.name() + " is " + quote(text) + ", which is not UTF-8 text");
+        }
+        return text;
+    }
+
     /** Whether a field came as a JSON string. */
     public boolean isQuoted(Field field) {
         return quoted[field.slot()];

@@ -17,6 +17,9 @@ public interface Rows {
         if (first == null) {
             throw new IOException("the input is empty");
         }
+        if (first.text().contains("\0")) {
+            throw new IOException("the input is not UTF-8 text: save it as CSV or JSON Lines in UTF-8");
+        }
         lines.putBack(List.of(first));
         if (first.text().matches("\\s*(\\[\\s*(\\{.*)?|\\{\\s*)")) {
             throw new IOException("the input is one JSON document, but must be JSON Lines: one object on each line");

@@ -68,7 +68,7 @@ final class FilterEstimator implements Estimator {
     }
 
     private int sensorNamedBy(Row row, Field field) {
-        int index = sensorNames.indexOf(row.text(field));
+        int index = sensorNames.indexOf(row.label(field));
         if (index < 0) {
             throw new IllegalArgumentException(
                     field.name() + " is " + Row.quote(row.text(field)) + ", but the sensors are " + sensorNames);

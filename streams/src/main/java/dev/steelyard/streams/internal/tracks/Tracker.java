@@ -5,6 +5,7 @@ import dev.steelyard.streams.internal.job.Input;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.rows.Lines;
 import dev.steelyard.streams.internal.rows.Moment;
 import dev.steelyard.streams.internal.rows.Numbers;
 import dev.steelyard.streams.internal.rows.Row;
@@ -52,8 +53,7 @@ public final class Tracker {
         if (key.length() > LONGEST_KEY) {
             throw new IllegalArgumentException("the key is longer than the limit of " + LONGEST_KEY + " characters");
         }
-        // Bytes that are not UTF-8 all decode to this one character, which would merge different keys.
-        if (key.indexOf('\uFFFD') >= 0) {
+        if (!Lines.wasUtf8(key)) {
             throw new IllegalArgumentException("the key " + Row.quote(key) + " is not UTF-8 text");
         }
         return key;
@@ -132,7 +132,7 @@ public final class Tracker {
     // A number may be spelt in several ways.
     private boolean isWanted(Row row) {
         for (Map.Entry<Field, String> condition : input.where().entrySet()) {
-            String text = row.text(condition.getKey());
+            String text = row.label(condition.getKey());
             if (!text.equals(condition.getValue()) && !Numbers.areEqual(text, condition.getValue())) {
                 return false;
             }
