@@ -1,0 +1,72 @@
+package dev.steelyard.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steelyard.streams.kafka.EmbeddedBroker;
+import java.io.IOException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class KafkaCommandsTest {
+    private static EmbeddedBroker broker;
+
+    @BeforeAll
+    static void startBroker() throws IOException {
+        broker = EmbeddedBroker.start(0);
+    }
+
+    @AfterAll
+    static void stopBroker() throws IOException {
+        broker.close();
+    }
+
+    @Test
+    void aTableArrivesAsJsonWithItsDigitsUnchanged() {
+        Call sent = call("id;y;note\n7;1,50;\nshort\nZoë;1;\n8;2;ok\n", "produce - --topic table --key id");
+        assertThat(sent.err()).contains("line 3", "line 4: invalid: the row is not UTF-8", "table: 2. Not sent: 2.");
+        assertThat(call("", "consume --topic table --from-beginning --count 2 --timeout 60")
+                        .out())
+                .isEqualTo("""
+                        {"id":"7","y":1.50,"note":null}
+                        {"id":"8","y":2,"note":"ok"}
+                        """);
+    }
+
+    @Test
+    void jsonLinesGoAsTheyAre() {
+        String lines = "{ \"y\" : 1.0e0 }\nnot JSON\n";
+        call(lines, "produce - --topic lines --partitions 3");
+        assertThat(call("", "consume --topic lines --from-beginning --count 2 --timeout 60")
+                        .out())
+                .isEqualTo(lines);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "consume --topic absent --timeout 0.1, 1, the topic absent does not exist",
+        "stream ../examples/track.yaml --input absent, 1, the input topic absent does not exist",
+        "produce - --topic unsent --key name, 2, no field \"name\""
+    })
+    void failures(String line, int code, String cause) {
+        Call call = call("id,y\n1,2", line);
+        assertThat(call.code()).isEqualTo(code);
+        assertThat(call.err()).contains(cause);
+    }
+
+    @Test
+    void aTakenPortIsNamed() {
+        Call call = Call.of(
+                new byte[0], "broker", "--port", broker.bootstrapServer().split(":")[1]);
+        assertThat(call.code()).isEqualTo(1);
+        assertThat(call.err()).contains("cannot listen on " + broker.bootstrapServer());
+    }
+
+    private static Call call(String input, String line) {
+        return Call.of(
+                input.getBytes(ISO_8859_1), (line + " --bootstrap-server " + broker.bootstrapServer()).split(" "));
+    }
+}

@@ -1,0 +1,95 @@
+package dev.steelyard.streams;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Files as people save them. A key's first reading is its estimate, which shows how it was read. */
+class FileFormsTest {
+    private static final String JOB = Run.level("key: id");
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,y\nZoë,1200.5\n007,-3",
+                "\uFEFFid,y\r\nZoë,1200.5\r\n007,-3\r\n",
+                "id,y\rZoë,1200.5\r007,-3\r",
+                "id;y\nZoë;1200,5\n007;-3",
+                "id;y\nZoë;1.200,5\n007;-3",
+                "id\ty\nZoë\t1.2005E3\n007\t-3",
+                "id|y\nZoë|+1200.5\n007|-3",
+                "# id   y\nZoë   1200.5\n007   -3",
+                "Fixes, March\n\n ID , Y ,,\n Zoë , 1200.5 ,,\n,,,\n\n007,-3,,\n\n",
+                "\"y\",\"id\"\n\"1,200.5\",\"Zoë\"\n\"-3\",\"007\"",
+                "id,note,y\nZoë,\"two\nlines, \"\"quoted\"\"\",1200.5\n007,5\" nail,-3",
+                "\uFEFF{\"id\": \"Zoë\", \"y\": 1200.5, \"z\": {\"y\": 1}}\r\n\n{\"y\": \"-3\", \"id\": \"007\"}"
+            })
+    void theSameRowsInAnotherForm(String rows) throws IOException {
+        Run run = Run.of(JOB, rows);
+        assertThat(run.rejects()).isEmpty();
+        assertThat(run.column("/key")).containsExactly("Zoë", "007");
+        assertThat(run.column("/state/x")).containsExactly("1200.5", "-3.0");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            id,Y1¶a,1            | no field "y"; did you mean "Y1"
+            id,y,y¶a,1,2         | 2 columns named y
+            id,y¶a,"1,200"       | line 2: y is "1,200", whose mark
+            id;y¶a;1,5¶b;1.200   | line 3: y is "1.200", whose mark
+            id;y¶a;1.200¶b;1,5   | "1.200", whose mark
+            [{"id": "a"}]        | must be JSON Lines
+            ¶¶                   | empty
+            """)
+    void aFileThatCannotBeTrustedStopsTheRun(String rows, String cause) {
+        assertThatThrownBy(() -> Run.of(JOB, rows)).hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"point, '1,200', 1200", "comma, '1,200', 1.2", "point, 1.200, 1.2", "comma, 1.200, 1200"})
+    void theJobSettlesTheDecimalMark(String mark, String cell, double value) throws IOException {
+        assertThat(Run.of(Run.level("decimal: " + mark), "y¶\"" + cell + '"').last("/state/x"))
+                .isEqualTo(value);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "NA", "NaN", "null", "n/a", "#N/A"})
+    void aMissingReadingIsAPrediction(String cell) throws IOException {
+        assertThat(Run.of(Run.level(""), "y¶1¶" + cell + "¶2¶¶").column("/status"))
+                .containsExactly("updated", "predicted", "updated");
+    }
+
+    @Test
+    void aQuotedKeyMaySpanLinesButStrayQuotesJoinNoRows() throws IOException {
+        assertThat(Run.of(JOB, "id,y¶\"two¶lines\",1¶b,2").column("/key")).containsExactly("two\nlines", "b");
+        assertThat(Run.of(JOB, "id,y¶\"a,1¶b,2¶c\",3").column("/key")).contains("b");
+    }
+
+    @Test
+    void fieldsArePathsAndKeysAreJoined() throws IOException {
+        String job = Run.level("key: [fleet, boat.id]").replace("fields: y", "fields: 'gps.fix[1]'");
+        Run run = Run.of(job, "{\"fleet\": \"f\", \"boat\": {\"id\": 7}, \"gps\": {\"fix\": [1, 2]}}");
+        assertThat(run.column("/key")).containsExactly("f/7");
+        assertThat(run.last("/state/x")).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"id,y\na,1", "{\"id\": \"a\", \"y\": 1}"})
+    void utf16IsRefused(String rows) {
+        assertThatThrownBy(() -> Run.of(JOB, rows.getBytes(StandardCharsets.UTF_16LE)))
+                .hasMessageContaining("not UTF-8");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"key: id", "where: {id: Zoë}"})
+    void aLabelInAnotherEncodingIsRejected(String input) throws IOException {
+        Run run = Run.of(Run.level(input), "id,y\nZoë,1".getBytes(StandardCharsets.ISO_8859_1));
+        assertThat(run.rejects()).singleElement().asString().contains("not UTF-8");
+    }
+}

@@ -1,0 +1,58 @@
+package dev.steelyard.streams;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.io.IOException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TimesTest {
+    private static Run run(String setting, String rows) throws IOException {
+        return Run.of(Run.level("time: t, " + setting) + "prior: {mean: 0, sd: 0}", "t\ty¶" + rows);
+    }
+
+    // From a known state, the variance of a prediction is the time that has passed.
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                        | -1.5                      | 1e1                           | 11.5
+            ''                        | 1700000000.000001         | 1700000000.000002             | 1e-6
+            timeUnit: s               | 1                         | 3                             | 2
+            timeUnit: ms              | 1700000000999             | 1700000001001                 | 2e-3
+            timeUnit: us              | 1700000000000001          | 1700000000000004              | 3e-6
+            timeUnit: ns              | 1700000000000000001       | 1700000000000000002           | 1e-9
+            ''                        | 2024-03-14T10:00:00Z      | 2024-03-14 10:00:00.000000001 | 1e-9
+            ''                        | 2024-03-31T01:59:00+01:00 | 2024-03-31T03:00:00+0200      | 60
+            ''                        | 2024-02                   | 2024/03/01                    | 2505600
+            ''                        | 28.02.2024                | 1 Mar 2024                    | 172800
+            ''                        | March 1, 2024 12:30 AM    | Fri, 01 Mar 2024 12:30:00 GMT | 43200
+            timeFormat: d/M/yyyy      | 1/2/2024                  | 2/2/2024                      | 86400
+            timeFormat: M/d/yyyy      | 1/2/2024                  | 2/2/2024                      | 2678400
+            timeFormat: yyyyMMdd      | 20240131                  | 20240201                      | 86400
+            timeFormat: yyyy          | 2023                      | 2024                          | 31536000
+            timeFormat: H:mm          | 9:59                      | 10:01                         | 120
+            """)
+    void differencesAreExact(String setting, String from, String to, double seconds) throws IOException {
+        Run run = run(setting, from + "\t¶" + to + "\t");
+        assertThat(run.rejects()).isEmpty();
+        assertThat(run.last("/covariance/0/0")).isCloseTo(seconds, withinPercentage(1e-12));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                             | 13/02/2024          | input.timeFormat
+            ''                             | 2023-02-29          | not a date
+            ''                             | 1700000000000000001 | input.timeUnit
+            ''                             | ''                  | missing
+            timeFormat: d/M/yyyy           | 31/2/2024           | timeFormat
+            timeFormat: yyyy-MM-dd hh:mm   | 2024-01-02 03:04    | timeFormat
+            timeFormat: dd/mm/yyyy HH:ss   | 14/03/2024 10:00    | timeFormat
+            timeFormat: DDD HH:mm          | 045 10:00           | timeFormat
+            """)
+    void aDoubtfulTimeIsRejected(String setting, String time, String cause) throws IOException {
+        assertThat(run(setting, time + "\t1").rejects())
+                .singleElement()
+                .asString()
+                .contains(cause);
+    }
+}
