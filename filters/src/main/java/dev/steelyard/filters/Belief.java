@@ -5,6 +5,7 @@ import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.filters.internal.gibbs.Shadow;
 import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.Sensor;
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Matrices;
 import java.util.List;
@@ -65,14 +66,14 @@ public final class Belief {
     public double[] mean() {
         double[] mean = new double[states().size()];
         for (int i = 0; i < mean.length; i++) {
-            mean[i] = estimate.mean(i);
+            mean[i] = mean(i);
         }
         return mean;
     }
 
-    /** One state's mean, without allocating. */
+    /** One state's mean, without allocating. An angle is within [-pi, pi]. */
     public double mean(int state) {
-        return estimate.mean(state);
+        return layout.isAngle[state] ? Angles.wrap(estimate.mean(state)) : estimate.mean(state);
     }
 
     /** One state's mean, by name. */

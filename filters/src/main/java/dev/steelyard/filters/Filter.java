@@ -3,21 +3,21 @@ package dev.steelyard.filters;
 import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.gibbs.Shadow;
 import dev.steelyard.filters.internal.gibbs.Shadowing;
-import dev.steelyard.filters.internal.kalman.Balance;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.kalman.KalmanEngine;
-import dev.steelyard.filters.internal.kalman.Recursion;
+import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.LateReadingException;
 import dev.steelyard.models.Model;
+import dev.steelyard.models.Prior;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.RandomStream;
 import java.time.Instant;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * time before the belief's throws its subclass {@link LateReadingException}.
  */
 public final class Filter {
+    private final Setup setup;
     private final Model model;
     private final Channel[] channels;
     private final Engine engine;
@@ -37,25 +38,27 @@ public final class Filter {
     private final boolean continuous;
     private final Reading[] readings;
     private final Gaussian prior;
-    // Only a linear model has a diffuse start, and only it can be explained.
+    // Only a linear model has a diffuse start.
     private final @Nullable KalmanEngine starter;
     private final @Nullable Shadowing shadowing;
-    private @Nullable Recursion explainer;
+    private @Nullable Lookahead lookahead;
     private int lastChannel = -1;
 
-    Filter(Model model, List<Channel> channels, Engine engine) {
-        Rungs.requireStart(model, model.prior());
-        this.model = model;
-        this.channels = channels.toArray(Channel[]::new);
+    Filter(Setup setup, Engine engine) {
+        this.setup = setup;
         this.engine = engine;
+        model = setup.model();
+        Rungs.requireStart(model, model.prior());
+        channels = setup.channels().toArray(Channel[]::new);
         layout = new Layout(model, engine);
         step = new Interval(model.motion().controls());
         continuous = model.motion().isContinuous();
         readings = model.sensors().stream().map(Reading::of).toArray(Reading[]::new);
         prior = Gaussian.of(model, model.prior());
-        starter = model.isLinear() ? new KalmanEngine(model, channels) : null;
-        boolean shadowed = channels.stream().anyMatch(each -> each.trust.loss().needsShadow());
-        shadowing = shadowed && model.isLinear() ? new Shadowing(model, channels, engine) : null;
+        starter = model.isLinear() ? new KalmanEngine(setup) : null;
+        boolean shadowed =
+                Stream.of(channels).anyMatch(each -> each.trust.loss().needsShadow());
+        shadowing = shadowed && model.motion() instanceof GaussianMotion ? new Shadowing(setup, engine) : null;
     }
 
     /** The model that it is bound to. */
@@ -75,10 +78,41 @@ public final class Filter {
 
     /** A new belief whose random stream, if the method has one, comes from the seed and this key alone. */
     public Belief start(String key) {
-        long stream = key.chars().asLongStream().reduce(0, RandomStream::mix);
-        Belief belief = new Belief(layout, prior.copy(), stream);
-        finishStart(belief);
-        return belief;
+        return start(key, prior.copy());
+    }
+
+    /** A new belief from a prior of its own, in place of the model's. */
+    public Belief start(Prior own) {
+        return start("", own);
+    }
+
+    /** A new belief with its own random stream and its own prior. */
+    public Belief start(String key, Prior own) {
+        Rungs.requireStart(model, own);
+        return start(key, Gaussian.of(model, own));
+    }
+
+    /**
+     * Sets the belief's estimate of the motion's states. Its time, its controls and any noise that it has learnt stay;
+     * biases go back to their priors.
+     */
+    public void set(Belief belief, double[] mean, double[][] covariance) {
+        layout.requireSame(belief.layout.description);
+        Gaussian estimate = Gaussian.of(model, Prior.gaussian(mean, covariance));
+        if (belief.starting) {
+            belief.estimate = engine.start(estimate, belief.stream);
+            belief.starting = false;
+        } else {
+            engine.reset(belief.estimate, estimate);
+        }
+        belief.shadow = null;
+    }
+
+    /** Makes the belief hold these control inputs from its own time on, until a reading gives others. */
+    public void hold(Belief belief, double... controls) {
+        layout.requireSame(belief.layout.description);
+        double[] checked = Checks.vector("the controls", controls, belief.control.length);
+        System.arraycopy(checked, 0, belief.control, 0, checked.length);
     }
 
     /** Moves the belief to this time, in seconds, and weighs a reading. NaN is a missing component. */
@@ -104,9 +138,8 @@ public final class Filter {
         } else if (step.moves()) {
             engineOf(belief).predict(belief.estimate, step);
         }
-        shadow(belief, channel);
         belief.logLikelihood += channel.outcome.used ? channel.outcome.logLikelihood : 0;
-        arrive(belief, reading.seconds(), reading.nanos());
+        arrive(belief, reading.seconds(), reading.nanos(), channel);
         lastChannel = channel.index;
         return Update.statusOf(channel.outcome);
     }
@@ -129,7 +162,48 @@ public final class Filter {
         coast(belief, (double) time.getEpochSecond(), time.getNano());
     }
 
-    /** What this reading would do, as a weighted average. The belief does not change. */
+    /** What the belief would be at a later time. It does not change. */
+    public Belief forecast(Belief belief, double time) {
+        return coast(belief.copy(), time, 0);
+    }
+
+    /** The same, at an instant. */
+    public Belief forecast(Belief belief, Instant time) {
+        return coast(belief.copy(), (double) time.getEpochSecond(), time.getNano());
+    }
+
+    /** The reading that a Gaussian sensor is expected to give at this time. The belief does not change. */
+    public Expectation expect(Belief belief, double time, Sensor sensor) {
+        return expect(belief, Reading.of(sensor).at(time));
+    }
+
+    /** The same, for the time, place, noise and controls of this reading. Its values are not used. */
+    public Expectation expect(Belief belief, Reading reading) {
+        lastChannel = -1;
+        Channel channel = channelOf(reading.sensor());
+        Lookahead.requireGaussian(channel.sensor);
+        plan(belief, reading.seconds(), reading.nanos(), reading);
+        channel.load(reading);
+        channel.sensor.validate(reading);
+        double[][] noise = belief.noise(channel.sensor).orElse(new double[channel.size][channel.size]);
+        for (int i = 0; reading.hasNoise() && i < channel.size * channel.size; i++) {
+            noise[i / channel.size][i % channel.size] = reading.covariance(i / channel.size, i % channel.size);
+        }
+        return lookahead().expect(engineOf(belief).prediction(belief.estimate, step, channel), channel, noise);
+    }
+
+    /** The gate distance (NIS) and the log-likelihood of a candidate reading, for association. The belief does not change. */
+    public Update assess(Belief belief, double time, Sensor sensor, double... values) {
+        return observe(belief.copy(), time, sensor, values);
+    }
+
+    /** The same, for any reading. */
+    public Update assess(Belief belief, Reading reading) {
+        observe(belief.copy(), reading);
+        return lastUpdate();
+    }
+
+    /** What this reading of a Gaussian sensor would do, as a weighted average. The belief does not change. */
     public Explanation explain(Belief belief, double time, Sensor sensor, double... values) {
         return explain(belief, Reading.of(sensor).at(time).values(values));
     }
@@ -139,28 +213,17 @@ public final class Filter {
         return explain(belief, Reading.of(sensor).at(time).values(values));
     }
 
-    /** The same, for a reading with its own noise or controls. */
+    /** The same, for any reading. */
     public Explanation explain(Belief belief, Reading reading) {
-        Rungs.requireLinear("explaining", model);
+        Lookahead.requireGaussian(reading.sensor());
         Belief after = belief.copy();
         observe(after, reading);
         Update update = lastUpdate();
         Channel channel = channels[lastChannel];
         lastChannel = -1;
         Gaussian predicted = engineOf(belief).prediction(belief.estimate, step, channel);
-        if (explainer == null) {
-            explainer = new Recursion(model, List.of(channels));
-        }
-        Gaussian actual = after.estimate instanceof Gaussian gaussian
-                ? gaussian
-                : Gaussian.matching(after.estimate, model.states().size());
-        boolean noiseIsLearnt = !reading.hasNoise() && belief.estimate.noise(channel.index) != null;
-        return new Explanation(
-                model.states(),
-                update,
-                channel.trust,
-                noiseIsLearnt,
-                new Balance(explainer, predicted, actual, channel));
+        return lookahead()
+                .explain(update, predicted, after.estimate, channel, belief.estimate.noise(channel.index) != null);
     }
 
     /**
@@ -171,25 +234,19 @@ public final class Filter {
         return SavedBelief.read(saved, layout, engine);
     }
 
-    private void coast(Belief belief, double seconds, double nanos) {
+    private Belief start(String key, Gaussian from) {
+        Belief belief = new Belief(layout, from, key.chars().asLongStream().reduce(0, RandomStream::mix));
+        finishStart(belief);
+        return belief;
+    }
+
+    private Belief coast(Belief belief, double seconds, double nanos) {
         plan(belief, seconds, nanos, null);
         if (step.moves()) {
             engineOf(belief).predict(belief.estimate, step);
         }
-        shadow(belief, null);
-        arrive(belief, seconds, nanos);
-    }
-
-    private void shadow(Belief belief, @Nullable Channel channel) {
-        if (shadowing != null && !belief.starting) {
-            Shadow shadow = belief.shadow != null
-                    ? belief.shadow
-                    : new Shadow(model.states().size());
-            shadowing.follow(shadow, belief.estimate, step, channel);
-            belief.shadow = shadow;
-        } else if (belief.shadow != null) {
-            belief.shadow = null;
-        }
+        arrive(belief, seconds, nanos, null);
+        return belief;
     }
 
     private void plan(Belief belief, double seconds, double nanos, @Nullable Reading reading) {
@@ -198,11 +255,18 @@ public final class Filter {
         step.takeControls(belief.control, reading, continuous);
     }
 
-    private void arrive(Belief belief, double seconds, double nanos) {
+    private void arrive(Belief belief, double seconds, double nanos, @Nullable Channel channel) {
         belief.seconds = seconds;
         belief.nanos = nanos;
         if (belief.control.length > 0) {
             System.arraycopy(step.nextControl, 0, belief.control, 0, belief.control.length);
+        }
+        if (shadowing != null && !belief.starting) {
+            Shadow shadow = belief.shadow != null ? belief.shadow : new Shadow(setup.states());
+            shadowing.follow(shadow, belief.estimate, step, channel);
+            belief.shadow = shadow;
+        } else if (belief.shadow != null) {
+            belief.shadow = null;
         }
         finishStart(belief);
     }
@@ -223,6 +287,13 @@ public final class Filter {
             throw new IllegalArgumentException("the belief is in a diffuse start, which needs a linear model");
         }
         return starter;
+    }
+
+    private Lookahead lookahead() {
+        if (lookahead == null) {
+            lookahead = new Lookahead(setup);
+        }
+        return lookahead;
     }
 
     private Channel channelOf(Sensor sensor) {

@@ -11,7 +11,17 @@ public final class Filters {
 
     /** The Kalman filter, for a linear model whose noise is known. */
     public static KalmanMethod kalman() {
-        return new KalmanMethod(Robustness.NONE);
+        return new KalmanMethod(Robustness.NONE, true);
+    }
+
+    /** The extended Kalman filter, for a Gaussian model that is mildly nonlinear. */
+    public static KalmanMethod extended() {
+        return unscented().approximation(Approximation.extended());
+    }
+
+    /** The unscented Kalman filter, for a Gaussian model that is nonlinear. */
+    public static KalmanMethod unscented() {
+        return new KalmanMethod(Robustness.NONE, false);
     }
 
     /** The exactly conjugate filter, for when all the noise is known up to one common covariance. */

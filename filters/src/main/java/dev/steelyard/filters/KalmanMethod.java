@@ -1,25 +1,31 @@
 package dev.steelyard.filters;
 
-import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Robustness;
+import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.kalman.KalmanEngine;
-import dev.steelyard.models.Model;
-import java.util.List;
 
-/** The Kalman filter, in UD form: the exact posterior of a linear model with Gaussian noise. */
+/** The Kalman filter in UD form: exact for a linear model, and extended or unscented for any other Gaussian one. */
 public final class KalmanMethod extends GibbsMethod<KalmanMethod> {
-    KalmanMethod(Robustness robustness) {
+    private final boolean linearOnly;
+
+    KalmanMethod(Robustness robustness, boolean linearOnly) {
         super(robustness);
+        this.linearOnly = linearOnly;
     }
 
     @Override
     KalmanMethod with(Robustness changed) {
-        return new KalmanMethod(changed);
+        return new KalmanMethod(changed, linearOnly);
     }
 
     @Override
-    Engine engine(Model model, List<Channel> channels) {
-        return new KalmanEngine(model, channels);
+    Engine engine(Setup setup) {
+        if (linearOnly) {
+            Rungs.requireLinear("kalman", setup.model());
+        }
+        Rungs.requireGaussian("an extended or unscented", setup.model());
+        return new KalmanEngine(setup);
     }
 }

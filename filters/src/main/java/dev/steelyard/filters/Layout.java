@@ -7,9 +7,13 @@ import dev.steelyard.models.Model;
 final class Layout {
     final Model model;
     final String description;
+    /** By state. */
+    final boolean[] isAngle;
 
     Layout(Model model, Engine engine) {
         this.model = model;
+        isAngle = new boolean[model.states().size()];
+        model.angles().forEach(angle -> isAngle[model.states().indexOf(angle)] = true);
         int controls = model.motion().controls();
         description =
                 engine.layout() + " over " + model.states() + (controls == 0 ? "" : ", " + controls + " controls");

@@ -20,7 +20,7 @@ public final class Loss {
 
     /** |z|^2 / 2, the negative log-likelihood. With eta = 1 this is ordinary Bayes, and it is the default. */
     public static Loss gaussian() {
-        return new Loss(Radial.GAUSSIAN);
+        return new Loss(new Radial.Quadratic());
     }
 
     /** A reading is ordinary (90%), ten times as noisy in variance (5%), or junk (5%). The best choice for outliers. */

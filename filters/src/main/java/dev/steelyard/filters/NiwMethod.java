@@ -1,12 +1,10 @@
 package dev.steelyard.filters;
 
-import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Robustness;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.noise.NiwEngine;
-import dev.steelyard.models.Model;
-import java.util.List;
 
 /**
  * The exactly conjugate Normal-Inverse-Wishart filter, with a Student-t predictive. R, Q and the prior's covariance all
@@ -38,7 +36,7 @@ public final class NiwMethod extends RobustMethod<NiwMethod> {
     }
 
     @Override
-    Engine engine(Model model, List<Channel> channels) {
-        return new NiwEngine(model, learning);
+    Engine engine(Setup setup) {
+        return new NiwEngine(setup.model(), learning);
     }
 }

@@ -1,12 +1,10 @@
 package dev.steelyard.filters;
 
-import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Robustness;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.noise.LearningEngine;
-import dev.steelyard.models.Model;
-import java.util.List;
 
 /**
  * A Kalman filter that keeps an Inverse-Wishart belief about each sensor's R, starting from the sensor's own. Q is
@@ -39,7 +37,7 @@ public final class NoiseLearningMethod extends GibbsMethod<NoiseLearningMethod> 
     }
 
     @Override
-    Engine engine(Model model, List<Channel> channels) {
-        return new LearningEngine(model, channels, learning);
+    Engine engine(Setup setup) {
+        return new LearningEngine(setup, learning);
     }
 }

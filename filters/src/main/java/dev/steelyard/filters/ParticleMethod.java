@@ -1,13 +1,11 @@
 package dev.steelyard.filters;
 
-import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Robustness;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.particle.ParticleEngine;
 import dev.steelyard.filters.internal.particle.Swarm;
-import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Checks;
-import java.util.List;
 
 /** The bootstrap particle filter: it runs any model. The same seed gives the same bits on any number of threads. */
 public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
@@ -48,8 +46,8 @@ public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
     }
 
     @Override
-    Engine engine(Model model, List<Channel> channels) {
-        return new ParticleEngine(model, channels, swarm);
+    Engine engine(Setup setup) {
+        return new ParticleEngine(setup, swarm);
     }
 
     private ParticleMethod with(Swarm changed) {

@@ -1,18 +1,15 @@
 package dev.steelyard.filters;
 
-import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Robustness;
-import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.gibbs.RateBank;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Sensor;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options that guard against wrong readings, which all methods share. They apply to sensors with Gaussian noise,
+ * The options that all methods share. Those that guard against wrong readings apply to sensors with Gaussian noise,
  * and one sensor's own setting overrides the general one.
  *
  * @param <M> the method's own type, so that options can be set in any order
@@ -34,23 +31,20 @@ public abstract class RobustMethod<M extends RobustMethod<M>> implements Method 
         return gateOf(sensor, nis);
     }
 
+    /** How the moments of the model's nonlinear parts are found, wherever the method needs them; by default unscented. */
+    public final M approximation(Approximation approximation) {
+        return with(robustness.with(approximation.expansion));
+    }
+
     @Override
     public final Filter bind(Model model) {
-        robustness.requireFit(model);
-        List<Channel> channels = IntStream.range(0, model.sensors().size())
-                .mapToObj(index -> new Channel(model, index, robustness))
-                .toList();
-        Rungs.requireNoise(
-                "a loss",
-                channels.stream()
-                        .filter(each -> !each.isPlain || each.trust.rule() != null)
-                        .toList());
-        return new Filter(model, channels, RateBank.around(engine(model, channels), model, channels));
+        Setup setup = robustness.on(model);
+        return new Filter(setup, RateBank.around(engine(setup), setup));
     }
 
     abstract M with(Robustness changed);
 
-    abstract Engine engine(Model model, List<Channel> channels);
+    abstract Engine engine(Setup setup);
 
     private M gateOf(@Nullable Sensor sensor, double nis) {
         if (!(nis > 0)) {

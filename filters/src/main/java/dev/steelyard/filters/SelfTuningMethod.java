@@ -1,12 +1,10 @@
 package dev.steelyard.filters;
 
-import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Robustness;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.tuning.TuningEngine;
-import dev.steelyard.models.Model;
-import java.util.List;
 
 /**
  * A filter that learns each sensor's R and the scale of Q, sets outliers aside and follows sudden manoeuvres, all with
@@ -36,7 +34,7 @@ public final class SelfTuningMethod extends RobustMethod<SelfTuningMethod> {
     }
 
     @Override
-    Engine engine(Model model, List<Channel> channels) {
-        return new TuningEngine(model, channels, learning);
+    Engine engine(Setup setup) {
+        return new TuningEngine(setup, learning);
     }
 }

@@ -3,7 +3,7 @@ package dev.steelyard.filters;
 import static dev.steelyard.filters.Close.assertClose;
 import static java.lang.Double.NaN;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
@@ -203,10 +203,12 @@ class ExplanationTest {
     }
 
     @Test
-    void aParticleFilterNamesOneThatCanExplain() {
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> first(Filters.particle(10), PRIOR, GPS, 1, 2))
-                .withMessageContaining("kalman");
+    void aCloudIsExplainedByItsMoments() {
+        Explanation exact = first(Filters.kalman(), PRIOR, GPS, 13, 18);
+        Explanation cloud = first(Filters.particle(100_000), PRIOR, GPS, 13, 18);
+        // The cloud's variances have a relative standard error of sqrt(2 / 100,000), or 0.45%.
+        assertThat(cloud.priorSampleSize()).isCloseTo(exact.priorSampleSize(), withinPercentage(2));
+        assertThat(cloud.toString()).contains("no exact weighted average");
     }
 
     private static Explanation first(Method method, Prior prior, Sensor sensor, double... y) {

@@ -30,6 +30,18 @@ public final class Reading {
         return new Reading(sensor);
     }
 
+    /** An independent reading with all that this one has, to be kept while this one is reused. */
+    public Reading copy() {
+        Reading copy = new Reading(sensor)
+                .at(seconds, nanos)
+                .values(values)
+                .control(control)
+                .from(place);
+        System.arraycopy(noise, 0, copy.noise, 0, noise.length);
+        copy.hasNoise = hasNoise;
+        return copy;
+    }
+
     /** Sets the time, in seconds. */
     public Reading at(double time) {
         return at(time, 0);

@@ -1,5 +1,7 @@
 package dev.steelyard.filters.diagnostics;
 
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Ldl;
 import dev.steelyard.models.internal.Matrices;
 import org.apache.commons.numbers.gamma.RegularizedGamma;
@@ -8,25 +10,29 @@ import org.apache.commons.numbers.gamma.RegularizedGamma;
 public final class Accuracy {
     private static final double OUTSIDE = 0.05;
 
+    private final int[] angles;
     private long count;
     private double squares;
     private double normalisedSquares;
     private long inside;
 
-    /** With no estimates yet. */
-    public Accuracy() {}
+    /** For estimates of this model's states, of which there are none yet. */
+    public Accuracy(Model model) {
+        angles = Angles.indices(model.states(), model.angles());
+    }
 
     /** Scores one estimate over the states whose truth is not NaN. It counts only if all of those are determined. */
     public void add(double[] mean, double[][] covariance, double[] truth) {
         int size = mean.length;
         boolean[] scored = new boolean[size];
         double[] error = new double[size];
-        double square = 0;
+
         for (int i = 0; i < size; i++) {
             scored[i] = !Double.isNaN(truth[i]);
             error[i] = scored[i] ? mean[i] - truth[i] : 0;
-            square += error[i] * error[i];
         }
+        Angles.wrap(error, angles);
+        double square = Matrices.dot(error, error);
         Ldl factors = new Ldl(size);
         factors.factor(Matrices.flat(covariance), scored);
         if (factors.count() == 0 || Double.isNaN(square)) {

@@ -1,6 +1,7 @@
 package dev.steelyard.filters.internal;
 
 import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.Sensor;
@@ -32,11 +33,11 @@ public final class Channel {
     private Reading reading;
 
     /** The channel of the model's sensor at this index. */
-    public Channel(Model model, int index, Robustness robustness) {
+    Channel(Model model, int index, Trust trust) {
         this.index = index;
         sensor = model.sensors().get(index);
         size = sensor.components().size();
-        trust = robustness.of(sensor);
+        this.trust = trust;
         isPlain = trust.hasGaussianLoss() && !trust.hasHeavyPrior();
         outcome = new Outcome(size);
         measurement = sensor instanceof GaussianSensor gaussian ? new Measurement(gaussian) : null;
@@ -67,14 +68,16 @@ public final class Channel {
         }
         outcome.clear();
         eta = trust.eta();
-        if (any && measurement != null) {
-            measurement.load(next);
-            return measurement.factors.count() > 0;
+        if (!any) {
+            return false;
         }
-        if (any) {
+        if (!(sensor instanceof LinearSensor)) {
             sensor.validate(next);
         }
-        return any;
+        if (measurement != null) {
+            measurement.load(next);
+        }
+        return measurement == null || measurement.factors.count() > 0;
     }
 
     public Reading reading() {

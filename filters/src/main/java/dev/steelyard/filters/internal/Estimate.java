@@ -32,6 +32,11 @@ public interface Estimate {
         return 1;
     }
 
+    /** The particles, if it is a cloud. */
+    default @Nullable WeightedSample sample() {
+        return null;
+    }
+
     default OptionalDouble effectiveSampleSize() {
         return OptionalDouble.empty();
     }

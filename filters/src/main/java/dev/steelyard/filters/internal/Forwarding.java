@@ -29,6 +29,11 @@ public abstract class Forwarding implements Estimate {
     }
 
     @Override
+    public @Nullable WeightedSample sample() {
+        return source().sample();
+    }
+
+    @Override
     public OptionalDouble effectiveSampleSize() {
         return source().effectiveSampleSize();
     }

@@ -1,23 +1,28 @@
 package dev.steelyard.filters.internal;
 
+import dev.steelyard.filters.internal.kalman.Expansion;
 import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Sensor;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How far a method trusts each sensor: settings for all, and exceptions by sensor name. Immutable. */
+/** The options that all methods share: how far to trust each sensor, and how to treat nonlinear parts. Immutable. */
 public final class Robustness {
     /** Every reading is used, and weighed by its likelihood. */
-    public static final Robustness NONE = new Robustness(List.of());
+    public static final Robustness NONE = new Robustness(List.of(), Expansion.SigmaPoints.USUAL);
 
     private final List<Change> changes;
 
-    private Robustness(List<Change> changes) {
+    private final Expansion expansion;
+
+    private Robustness(List<Change> changes, Expansion expansion) {
         this.changes = changes;
+        this.expansion = expansion;
     }
 
     private record Change(@Nullable String sensor, UnaryOperator<Trust> edit) {}
@@ -25,9 +30,11 @@ public final class Robustness {
     /** Changes one sensor's settings or, if it is null, those of all that have none of their own. */
     public Robustness with(@Nullable Sensor sensor, UnaryOperator<Trust> edit) {
         Change change = new Change(sensor == null ? null : sensor.name(), edit);
-        return new Robustness(Stream.concat(changes.stream(), Stream.of(change))
-                .sorted(Comparator.comparing(each -> each.sensor != null))
-                .toList());
+        return new Robustness(
+                Stream.concat(changes.stream(), Stream.of(change))
+                        .sorted(Comparator.comparing(each -> each.sensor != null))
+                        .toList(),
+                expansion);
     }
 
     public Robustness withPatience(int readings) {
@@ -37,7 +44,25 @@ public final class Robustness {
         return with(null, trust -> trust.withPatience(readings));
     }
 
-    public Trust of(Sensor sensor) {
+    public Robustness with(Expansion changed) {
+        return new Robustness(changes, changed);
+    }
+
+    /** Binds the settings to a model. */
+    public Setup on(Model model) {
+        requireFit(model);
+        List<Channel> channels = IntStream.range(0, model.sensors().size())
+                .mapToObj(index -> new Channel(model, index, of(model.sensors().get(index))))
+                .toList();
+        Rungs.requireNoise(
+                "a loss",
+                channels.stream()
+                        .filter(each -> !each.isPlain || each.trust.rule() != null)
+                        .toList());
+        return new Setup(model, channels, expansion);
+    }
+
+    private Trust of(Sensor sensor) {
         Trust trust = Trust.FULL;
         for (Change change : changes) {
             if (change.sensor == null ? sensor instanceof GaussianSensor : change.sensor.equals(sensor.name())) {
@@ -48,7 +73,7 @@ public final class Robustness {
     }
 
     /** Refuses settings that would have no effect on this model. */
-    public void requireFit(Model model) {
+    private void requireFit(Model model) {
         List<String> gaussian = model.sensors().stream()
                 .filter(GaussianSensor.class::isInstance)
                 .map(Sensor::name)

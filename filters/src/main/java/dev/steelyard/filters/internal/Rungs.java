@@ -1,9 +1,11 @@
 package dev.steelyard.filters.internal;
 
+import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Prior;
+import dev.steelyard.models.Sensor;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
@@ -16,7 +18,16 @@ public final class Rungs {
     public static void requireLinear(String method, Model model) {
         if (!model.isLinear()) {
             throw new IllegalArgumentException("the " + method + " filter needs a linear model, but "
-                    + firstNonlinearPart(model) + " is not linear with Gaussian noise: use the particle filter");
+                    + firstNonlinearPart(model) + " is not linear with Gaussian noise: use the "
+                    + (isGaussian(model) ? "extended, unscented or " : "") + "particle filter");
+        }
+    }
+
+    /** Refuses a model whose noise is not Gaussian. The method's name comes with its article. */
+    public static void requireGaussian(String method, Model model) {
+        if (!isGaussian(model)) {
+            throw new IllegalArgumentException(method + " filter needs Gaussian noise, but "
+                    + firstPartThatIsNo(GaussianSensor.class, model) + " has none: use the particle filter");
         }
     }
 
@@ -28,7 +39,7 @@ public final class Rungs {
                             .filter(r -> !MatrixFeatures_DDRM.isPositiveDefinite(new DMatrixRMaj(r)))
                             .isPresent()) {
                 throw new IllegalArgumentException(what + " works in units of the noise, but the R of sensor "
-                        + gaussian.name() + " is singular: give it some noise");
+                        + gaussian.name() + " is singular: give it some noise, or use the plain kalman filter");
             }
         }
     }
@@ -41,9 +52,18 @@ public final class Rungs {
         }
     }
 
+    private static boolean isGaussian(Model model) {
+        return model.motion() instanceof GaussianMotion
+                && model.sensors().stream().allMatch(GaussianSensor.class::isInstance);
+    }
+
     private static String firstNonlinearPart(Model model) {
+        return firstPartThatIsNo(LinearSensor.class, model);
+    }
+
+    private static String firstPartThatIsNo(Class<? extends Sensor> rung, Model model) {
         return model.sensors().stream()
-                .filter(sensor -> !(sensor instanceof LinearSensor))
+                .filter(sensor -> !rung.isInstance(sensor))
                 .map(sensor -> "sensor " + sensor.name())
                 .findFirst()
                 .orElse("the motion");

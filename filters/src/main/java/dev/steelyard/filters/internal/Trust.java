@@ -17,7 +17,7 @@ public record Trust(
         double gate, Shape loss, double eta, @Nullable LearningRate rule, double priorDof, int patience) {
     /** Ordinary Bayes. */
     static final Trust FULL =
-            new Trust(Double.POSITIVE_INFINITY, Radial.GAUSSIAN, 1, null, Double.POSITIVE_INFINITY, 4);
+            new Trust(Double.POSITIVE_INFINITY, new Radial.Quadratic(), 1, null, Double.POSITIVE_INFINITY, 4);
 
     public Trust withGate(double nis) {
         return new Trust(nis, loss, eta, rule, priorDof, patience);

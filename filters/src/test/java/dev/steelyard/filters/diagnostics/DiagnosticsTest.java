@@ -25,7 +25,8 @@ class DiagnosticsTest {
 
     @Test
     void accuracyOnFiguresWorkedByHand() {
-        Accuracy accuracy = new Accuracy();
+        var plane = Motions.randomWalk(List.of("x", "y"), 1);
+        Accuracy accuracy = new Accuracy(Model.of(plane, PRIOR, Sensors.position(plane, 1)));
         double[][] covariance = {{2, 1}, {1, 2}};
         accuracy.add(new double[] {1, 1}, covariance, new double[2]); // NEES 2 / 3
         accuracy.add(new double[] {2, -2}, covariance, new double[2]); // 8, over the 5.99 of two states

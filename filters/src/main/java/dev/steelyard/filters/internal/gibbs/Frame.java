@@ -64,7 +64,7 @@ public final class Frame {
             kernel.scale(inverse, rows.independent[k], h[k]);
             gamma[k] = kernel.load(prior.ud, h[k], loadings[k], weighted[k]);
             for (int i = 0; i < basis.length; i++) {
-                basis[k][i] = noise.lower[i][k] * sd;
+                basis[k][i] = rows.ownPart()[i][k] * sd;
             }
             if (LogProduct.isSafe(determinant * noise.variance[k])) {
                 determinant *= noise.variance[k];

@@ -1,12 +1,12 @@
 package dev.steelyard.filters.internal.gibbs;
 
 import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.kalman.Kernel;
 import dev.steelyard.filters.internal.kalman.Recursion;
 import dev.steelyard.models.internal.Ud;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.commons.numbers.gamma.LogGamma;
 
 /** Weighs a reading against a Gaussian by the channel's loss, learning rate and prior tails. */
@@ -26,11 +26,14 @@ public final class GibbsUpdate {
     private final double[] shift;
 
     /** On the recursion's scratch space. */
-    public GibbsUpdate(Recursion recursion, List<Channel> channels, int states) {
+    public GibbsUpdate(Recursion recursion, Setup setup) {
+        int states = setup.states();
         this.recursion = recursion;
         kernel = Kernel.of(states);
-        frames = channels.stream().map(each -> new Frame(each.size, states)).toArray(Frame[]::new);
-        blend = new Blend(channels.stream().mapToInt(each -> each.size).max().orElseThrow(), states);
+        frames = setup.channels().stream()
+                .map(each -> new Frame(each.size, states))
+                .toArray(Frame[]::new);
+        blend = new Blend(setup.widest(), states);
         gain = new double[states];
         shift = new double[states];
     }
@@ -52,8 +55,9 @@ public final class GibbsUpdate {
         frame.diagonalise();
         if (loss instanceof Radial.Contaminated) {
             double density = causes.weigh(frame, channel.eta, blend);
-            channel.outcome.logLikelihood =
-                    density + (channel.trust.hasDensity() || channel.eta != 1 ? 0 : frame.logDeterminant / 2);
+            // A score is free of the reading's units.
+            boolean inUnits = channel.eta == 1 && !channel.trust.hasDensity();
+            channel.outcome.logLikelihood = density + (inUnits ? frame.logDeterminant / 2 : 0);
             channel.outcome.ordinary = blend.weight[0];
         } else if (channel.trust.hasHeavyPrior()) {
             double dof = channel.trust.priorDof();

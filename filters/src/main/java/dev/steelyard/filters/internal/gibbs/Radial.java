@@ -6,7 +6,6 @@ import org.apache.commons.numbers.gamma.LogGamma;
 
 /** A loss of a = |z|^2 over d components. Its update is a Kalman one with R / weight, or a mixture of such. */
 public sealed interface Radial extends Shape {
-    Radial GAUSSIAN = new Quadratic();
 
     /** The loss, less any constant. */
     double of(double a, int d);

@@ -6,9 +6,9 @@ import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Forwarding;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.kalman.Recursion;
-import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Interval;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -29,23 +29,25 @@ public final class RateBank implements Engine {
     private final Engine inner;
     private final List<Channel> chosen;
     private final Recursion recursion;
-    private final Frame frame;
+    private final Frame[] frames;
     private final double[] noSpread;
 
-    private RateBank(Model model, List<Channel> channels, List<Channel> chosen, Engine inner) {
+    private RateBank(Setup setup, List<Channel> chosen, Engine inner) {
         this.inner = inner;
         this.chosen = chosen;
-        recursion = new Recursion(model, channels);
-        int widest = chosen.stream().mapToInt(each -> each.size).max().orElseThrow();
-        frame = new Frame(widest, model.states().size());
-        noSpread = new double[widest];
+        recursion = new Recursion(setup);
+        frames = chosen.stream()
+                .map(each -> new Frame(each.size, setup.states()))
+                .toArray(Frame[]::new);
+        noSpread = new double[setup.widest()];
     }
 
     /** The engine itself, unless a sensor's rate is to be chosen. */
-    public static Engine around(Engine inner, Model model, List<Channel> channels) {
-        List<Channel> chosen =
-                channels.stream().filter(each -> each.trust.rule() != null).toList();
-        return chosen.isEmpty() ? inner : new RateBank(model, channels, chosen, inner);
+    public static Engine around(Engine inner, Setup setup) {
+        List<Channel> chosen = setup.channels().stream()
+                .filter(each -> each.trust.rule() != null)
+                .toList();
+        return chosen.isEmpty() ? inner : new RateBank(setup, chosen, inner);
     }
 
     @Override
@@ -132,8 +134,8 @@ public final class RateBank implements Engine {
             return Double.NaN;
         }
         Gaussian predicted = inner.prediction(member, step, channel);
-        recursion.prepare(predicted, channel);
-        frame.whiten(recursion.rows(channel), predicted);
+        Frame frame = frames[chosen.indexOf(channel)];
+        frame.whiten(recursion.prepare(predicted, channel), predicted);
         return channel.trust.loss().expected(frame.e, expected ? frame.gamma : noSpread, frame.count);
     }
 

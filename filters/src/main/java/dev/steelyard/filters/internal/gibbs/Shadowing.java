@@ -4,9 +4,9 @@ import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Outcome;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.kalman.Recursion;
-import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Interval;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -34,12 +34,13 @@ public final class Shadowing {
     private final Interval still = new Interval(0);
 
     /** For a model whose motion is Gaussian. */
-    public Shadowing(Model model, List<Channel> channels, Engine engine) {
-        int states = model.states().size();
+    public Shadowing(Setup setup, Engine engine) {
+        int states = setup.states();
+        List<Channel> channels = setup.channels();
         this.engine = engine;
-        recursion = new Recursion(model, channels);
-        int widest = channels.stream().mapToInt(each -> each.size).max().orElseThrow();
-        surprise = IntStream.rangeClosed(0, widest)
+        recursion = new Recursion(setup);
+
+        surprise = IntStream.rangeClosed(0, setup.widest())
                 .mapToDouble(d -> d == 0 ? 0 : ChiSquaredDistribution.of(d).inverseCumulativeProbability(SURPRISING))
                 .toArray();
         outcomes = channels.stream().map(each -> new Outcome(each.size)).toArray(Outcome[]::new);

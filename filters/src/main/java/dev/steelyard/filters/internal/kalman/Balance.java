@@ -2,6 +2,7 @@ package dev.steelyard.filters.internal.kalman;
 
 import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Ldl;
 import dev.steelyard.models.internal.Matrices;
@@ -57,11 +58,18 @@ public final class Balance {
             sd = Matrices.filled(size, Double.NaN);
         }
 
-        Side(Gaussian gaussian, double[][] h, double[] offset) {
-            this(h.length);
+        private void turnTowards(Side other, int i) {
+            if (!Double.isNaN(other.value[i])) {
+                value[i] = other.value[i] + Angles.wrap(value[i] - other.value[i]);
+            }
+        }
+
+        Side(Gaussian gaussian, Scalars rows, double[] offset) {
+            this(offset.length);
+            double[][] h = rows.h;
             for (int i = 0; i < h.length; i++) {
                 if (gaussian.determines(h[i])) {
-                    value[i] = Matrices.dot(h[i], gaussian.mean) + offset[i];
+                    value[i] = rows.read(i, gaussian.mean) + offset[i];
                     sd[i] = flushed(
                             Math.sqrt(Ud.between(gaussian.ud, h[i], h[i])),
                             Correction.spreadBeforeCancelling(gaussian.ud, h[i]));
@@ -79,11 +87,12 @@ public final class Balance {
         widened.set(widened, channel.outcome.priorScale);
         Scalars rows = recursion.rows(channel);
         double[] offset = ((GaussianSensor) channel.sensor).offset();
+        rows.expand(predicted.mean, predicted.ud);
         Gaussian weighed = present ? recursion.weigh(widened, channel, weight, channel.outcome) : predicted;
         Gaussian result = used ? weighed : predicted;
-        prediction = new Side(predicted, rows.h, offset);
-        posterior = new Side(result, rows.h, offset);
-        estimate = new Side(actual, rows.h, offset);
+        prediction = new Side(predicted, rows, offset);
+        posterior = new Side(result, rows, offset);
+        estimate = new Side(actual, rows, offset);
         reading = new Side(channel.size);
         readingWeight = new double[channel.size][channel.size];
         shares = new double[predicted.mean.length];
@@ -103,6 +112,11 @@ public final class Balance {
             for (int i = 0; used && i < channel.size; i++) {
                 readingWeight[i][j] = Matrices.dot(rows.h[i], gain[j]);
             }
+        }
+        // An angle is averaged on the turn that is nearest to its prediction.
+        for (int j : rows.measurement.angles) {
+            reading.turnTowards(prediction, j);
+            estimate.turnTowards(prediction, j);
         }
         double[] priorWeights = priorWeightsAlongDirections(rows, mixing);
         double onPrior = Arrays.stream(priorWeights).sum();

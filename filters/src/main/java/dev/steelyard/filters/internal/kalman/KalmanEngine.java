@@ -3,12 +3,10 @@ package dev.steelyard.filters.internal.kalman;
 import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Estimate;
-import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.gibbs.GibbsUpdate;
-import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Interval;
 import java.nio.ByteBuffer;
-import java.util.List;
 
 /** The Kalman filter, under any loss. It also runs every other filter's diffuse start. */
 public final class KalmanEngine implements Engine {
@@ -16,12 +14,11 @@ public final class KalmanEngine implements Engine {
     private final Recursion recursion;
     private final GibbsUpdate update;
 
-    /** For a linear model. */
-    public KalmanEngine(Model model, List<Channel> channels) {
-        Rungs.requireLinear("kalman", model);
-        size = model.states().size();
-        recursion = new Recursion(model, channels);
-        update = new GibbsUpdate(recursion, channels, size);
+    /** For a Gaussian model. */
+    public KalmanEngine(Setup setup) {
+        size = setup.states();
+        recursion = new Recursion(setup);
+        update = new GibbsUpdate(recursion, setup);
     }
 
     @Override

@@ -2,34 +2,48 @@ package dev.steelyard.filters.internal.kalman;
 
 import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Outcome;
+import dev.steelyard.filters.internal.Setup;
+import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.Ud;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The Gaussian recursion on scratch space: predict, weigh, and only then commit. */
+/**
+ * The one Gaussian recursion, on scratch space: predict, weigh, and only then commit. Linear, extended and unscented
+ * filters differ only in the {@link Expansion} of the parts that are not linear.
+ */
 public final class Recursion {
+    // An iterated update stops once the mean moves by less than this many standard deviations.
+    private static final double SETTLED = 1e-9;
+
     private final Kernel kernel;
-    private final Predictor predictor;
-    private final @Nullable Scalars[] rows;
+    private final @Nullable Predictor predictor;
+    private final @Nullable Scalars[] scalars;
     private final Correction correction;
     private final Gaussian predicted;
     private final Gaussian posterior;
+    private final Outcome unused;
+    private final int[] angles;
     private final double[] direction;
 
-    /** For the model's Gaussian parts. */
-    public Recursion(Model model, List<Channel> channels) {
-        int size = model.states().size();
+    /** For those parts of the model that are Gaussian. */
+    public Recursion(Setup setup) {
+        int size = setup.states();
+        Model model = setup.model();
         kernel = Kernel.of(size);
-        predictor = new Predictor(model, kernel);
-        rows = channels.stream()
-                .map(channel -> channel.isGaussian() ? new Scalars(model, channel) : null)
+        predictor =
+                model.motion() instanceof GaussianMotion motion ? new Predictor(motion, size, setup.expansion()) : null;
+        scalars = setup.channels().stream()
+                .map(channel -> channel.isGaussian() ? new Scalars(setup, channel) : null)
                 .toArray(Scalars[]::new);
         correction = new Correction(kernel, size);
         predicted = new Gaussian(size);
         posterior = new Gaussian(size);
+        unused = new Outcome(setup.widest());
+        angles = Angles.indices(model.states(), model.angles());
         direction = new double[size];
     }
 
@@ -38,20 +52,24 @@ public final class Recursion {
         if (!step.moves()) {
             return estimate;
         }
-        predictor.predict(estimate, step, noiseScale, predicted);
+        Objects.requireNonNull(predictor).predict(estimate, step, noiseScale, predicted);
         return predicted;
     }
 
     /** Writes, up to a factor, the covariance that a blow at the start of the step leaves at its end, near this state. */
     public void kick(Gaussian near, Interval step, Gaussian kick) {
-        predictor.kick(near, step, kick);
+        Objects.requireNonNull(predictor).kick(near, step, kick);
     }
 
     /** Sets the channel's reading against this prior, as independent scalar ones. */
     public Scalars prepare(Gaussian prior, Channel channel) {
-        Scalars scalars = rows(channel);
-        scalars.prepare(prior, kernel);
-        return scalars;
+        Scalars rows = rows(channel);
+        rows.expand(prior.mean, prior.ud);
+        rows.prepare(prior, kernel);
+        if (rows.iterations > 1) {
+            iterate(prior, rows);
+        }
+        return rows;
     }
 
     /** The posterior given the channel's reading with the noise R / weight, in scratch space. It fills the outcome. */
@@ -62,7 +80,7 @@ public final class Recursion {
 
     /** The channel's reading as it was last prepared. */
     public Scalars rows(Channel channel) {
-        return Objects.requireNonNull(rows[channel.index]);
+        return Objects.requireNonNull(scalars[channel.index]);
     }
 
     /** How far the last {@link #weigh} moved the mean. */
@@ -85,6 +103,7 @@ public final class Recursion {
         result.set(first, 1 - share);
         addCovariance(result, share, second);
         kernel.addScaled(second.mean, -1, result.mean, direction);
+        Angles.wrap(direction, angles);
         kernel.addScaled(result.mean, share, direction, result.mean);
         kernel.addOuter(result.ud, share * (1 - share), direction);
     }
@@ -100,5 +119,24 @@ public final class Recursion {
     /** The error for a step whose result is not finite. */
     public static IllegalArgumentException overflow(Interval step) {
         return new IllegalArgumentException("the estimate would overflow over this step of " + step.dt() + " s");
+    }
+
+    // Gauss-Newton: expand the sensor again at the posterior mean, and weigh against the same prior.
+    private void iterate(Gaussian prior, Scalars rows) {
+        System.arraycopy(prior.mean, 0, direction, 0, direction.length);
+        for (int pass = 1; pass < rows.iterations; pass++) {
+            correction.apply(prior, rows, rows.channel.eta, posterior, unused);
+            boolean settled = true;
+            for (int s = 0; s < direction.length; s++) {
+                settled &=
+                        Math.abs(posterior.mean[s] - direction[s]) <= SETTLED * Math.sqrt(posterior.covariance(s, s));
+                direction[s] = posterior.mean[s];
+            }
+            if (settled) {
+                return;
+            }
+            rows.expand(direction, prior.ud);
+            rows.prepare(prior, kernel);
+        }
     }
 }

@@ -1,16 +1,21 @@
 package dev.steelyard.filters.internal.kalman;
 
 import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Setup;
+import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.LinearSensor;
-import dev.steelyard.models.Model;
 import dev.steelyard.models.Sensor;
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Biases;
 import dev.steelyard.models.internal.Ldl;
+import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.Measurement;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A reading as independent scalar ones. With R = L D L', the rows L^-1 H read the innovations L^-1 e with the
- * variances D. They are rebuilt only when R's factors change.
+ * A reading as independent scalar ones. With R = L D L', the rows L^-1 H read the innovations L^-1 e with the variances
+ * D. If the sensor is not linear, H is its regression, whose misfit joins R.
  */
 public final class Scalars {
     private static final double ROUNDING = 16 * Math.ulp(1.0);
@@ -21,26 +26,59 @@ public final class Scalars {
     public final double[][] independent;
     /** L^-1 e, likewise. */
     public final double[] innovation;
-    /** The reading less its prediction, by component; NaN where either is unknown. */
-    final double[] residual;
     /** The gain that each scalar update used. */
     public final double[][] gain;
+
+    /** The reading less its prediction, by component; NaN where either is unknown. */
+    final double[] residual;
 
     final Channel channel;
     final Measurement measurement;
     final Ldl noise;
+    /** How often the sensor is expanded for one reading. */
+    final int iterations;
 
+    private final @Nullable Regression regression;
+    private final boolean[] isAngle;
+    // Where the sensor was last expanded, and scratch for the way from there.
+    private final double[] point;
+    private final double[] away;
+    private final double[] widened;
+    private final double[][] ownPart;
     private long version = -1;
 
-    Scalars(Model model, Channel channel) {
+    Scalars(Setup setup, Channel channel) {
+        int size = channel.size;
         this.channel = channel;
         measurement = channel.measurement();
-        noise = measurement.factors;
-        h = Biases.extendedMatrix(model, (LinearSensor) channel.sensor);
-        independent = new double[channel.size][model.states().size()];
-        innovation = new double[channel.size];
-        residual = new double[channel.size];
-        gain = new double[channel.size][model.states().size()];
+        if (channel.sensor instanceof LinearSensor linear) {
+            regression = null;
+            h = Biases.extendedMatrix(setup.model(), linear);
+        } else {
+            Regression.Function function = new SensorFunction(channel, Biases.indices(setup.model(), channel.sensor));
+            regression = new Regression(
+                    function,
+                    "sensor " + channel.sensor.name(),
+                    setup.states(),
+                    size,
+                    measurement.angles,
+                    setup.expansion());
+            h = regression.slope;
+        }
+        boolean widens = regression != null && regression.misfit.length > 0;
+        noise = widens ? new Ldl(size) : measurement.factors;
+        ownPart = widens ? new double[size][size] : noise.lower;
+        iterations =
+                regression != null && setup.expansion() instanceof Expansion.Taylor taylor ? taylor.iterations() : 1;
+        isAngle = new boolean[size];
+        Arrays.stream(measurement.angles).forEach(i -> isAngle[i] = true);
+        independent = new double[size][setup.states()];
+        gain = new double[size][setup.states()];
+        innovation = new double[size];
+        residual = new double[size];
+        point = new double[setup.states()];
+        away = new double[setup.states()];
+        widened = new double[size * size];
     }
 
     /** The factors of the noise that the scalars have. */
@@ -48,19 +86,50 @@ public final class Scalars {
         return noise;
     }
 
+    /** How the sensor's own noise, by component, regresses on the scalars' noises. Without a misfit that is L. */
+    public double[][] ownPart() {
+        return ownPart;
+    }
+
     public Sensor sensor() {
         return channel.sensor;
     }
 
-    /** Finds the innovations of the reading in hand against this prediction. */
+    /** Expands a sensor that is not linear around this state, with the covariance of these factors. */
+    public void expand(double[] state, double[] ud) {
+        if (regression != null) {
+            System.arraycopy(state, 0, point, 0, point.length);
+            regression.fit(point, ud);
+        }
+    }
+
+    /** What the sensor, as last expanded, reads of a state, before its offset. */
+    public double read(int component, double[] state) {
+        for (int s = 0; s < away.length; s++) {
+            away[s] = state[s] - point[s];
+        }
+        return (regression == null ? 0 : regression.value[component]) + Matrices.dot(h[component], away);
+    }
+
+    /** One entry of the covariance that the last expansion left unexplained. */
+    public double misfit(int row, int column) {
+        double sum = 0;
+        for (int k = 0; regression != null && k < regression.misfit.length; k++) {
+            sum += regression.misfit[k][row] * regression.misfit[k][column];
+        }
+        return sum;
+    }
+
+    /** Finds the innovations of the reading in hand against this prediction, under the last expansion. */
     void prepare(Gaussian predicted, Kernel kernel) {
-        if (version != measurement.version()) {
-            decorrelateRows();
-            version = measurement.version();
+        if (regression != null || version != measurement.version()) {
+            refresh();
         }
         for (int k = 0; k < noise.count(); k++) {
             int i = noise.order[k];
-            double part = measurement.values[i] - kernel.dot(h[i], predicted.mean);
+            double part = measurement.values[i]
+                    - (regression == null ? kernel.dot(h[i], predicted.mean) : read(i, predicted.mean));
+            part = isAngle[i] ? Angles.wrap(part) : part;
             residual[i] = predicted.determines(h[i]) ? part : Double.NaN;
             for (int j = 0; j < k; j++) {
                 part -= noise.lower[i][j] * innovation[j];
@@ -85,7 +154,11 @@ public final class Scalars {
         return sizes[k];
     }
 
-    private void decorrelateRows() {
+    private void refresh() {
+        version = measurement.version();
+        if (noise != measurement.factors) {
+            widen();
+        }
         for (int k = 0; k < noise.count(); k++) {
             int i = noise.order[k];
             for (int s = 0; s < h[i].length; s++) {
@@ -96,6 +169,55 @@ public final class Scalars {
                 // An exact reading that repeats others must see nothing, not their rounding error.
                 boolean cancelled = noise.variance[k] == 0 && Math.abs(entry) <= ROUNDING * Math.abs(h[i][s]);
                 independent[k][s] = cancelled ? 0 : entry;
+            }
+        }
+    }
+
+    private void widen() {
+        int size = channel.size;
+        for (int i = 0; i < size; i++) {
+            for (int j = 0; j < size; j++) {
+                ownPart[i][j] = measurement.noise(i, j);
+                widened[i * size + j] = ownPart[i][j] + misfit(i, j);
+            }
+        }
+        noise.factor(widened, measurement.present);
+        for (double[] row : ownPart) {
+            noise.decorrelate(row, residual);
+            for (int k = 0; k < noise.count(); k++) {
+                row[k] = noise.variance[k] == 0 ? 0 : residual[k] / noise.variance[k];
+            }
+        }
+    }
+
+    /** The sensor's function, with its biases added. */
+    private static final class SensorFunction implements Regression.Function {
+        private final Channel channel;
+        private final GaussianSensor sensor;
+        private final int[] biases;
+
+        SensorFunction(Channel channel, int[] biases) {
+            this.channel = channel;
+            this.sensor = (GaussianSensor) channel.sensor;
+            this.biases = biases;
+        }
+
+        @Override
+        public void value(double[] state, double[] into) {
+            Arrays.fill(into, Double.NaN);
+            sensor.mean(state, channel.reading(), into);
+            for (int i = 0; i < into.length; i++) {
+                into[i] += biases[i] < 0 ? 0 : state[biases[i]];
+            }
+        }
+
+        @Override
+        public void jacobian(double[] state, double[][] into) {
+            sensor.jacobian(state, channel.reading(), into);
+            for (int i = 0; i < into.length; i++) {
+                if (biases[i] >= 0) {
+                    into[i][biases[i]] = 1;
+                }
             }
         }
     }

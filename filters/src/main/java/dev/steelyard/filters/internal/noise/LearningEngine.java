@@ -5,13 +5,13 @@ import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.gibbs.Blend;
 import dev.steelyard.filters.internal.gibbs.Causes;
 import dev.steelyard.filters.internal.gibbs.Frame;
 import dev.steelyard.filters.internal.gibbs.GibbsUpdate;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.kalman.Recursion;
-import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.Matrices;
 import java.nio.ByteBuffer;
@@ -30,14 +30,14 @@ public final class LearningEngine implements Engine {
     private final Scatter[] scatters;
     private final String[] runawayWarnings;
 
-    /** For a linear model. */
-    public LearningEngine(Model model, List<Channel> channels, Learning learning) {
-        Rungs.requireLinear("noise-learning", model);
-        this.size = model.states().size();
-        this.channels = channels;
+    /** For a Gaussian model. */
+    public LearningEngine(Setup setup, Learning learning) {
+        Rungs.requireGaussian("the noise-learning", setup.model());
+        size = setup.states();
+        channels = setup.channels();
         this.learning = learning;
-        recursion = new Recursion(model, channels);
-        update = new GibbsUpdate(recursion, channels, size);
+        recursion = new Recursion(setup);
+        update = new GibbsUpdate(recursion, setup);
         blend = new Blend(0, size);
         scatters = channels.stream().map(each -> new Scatter(each.size, size)).toArray(Scatter[]::new);
         runawayWarnings = channels.stream()

@@ -12,6 +12,7 @@ import dev.steelyard.filters.internal.kalman.Recursion;
 import dev.steelyard.models.LinearMotion;
 import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Biases;
 import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.Matrices;
@@ -211,6 +212,7 @@ public final class NiwEngine implements Engine {
         for (int i = 0; i < d; i++) {
             outcome.innovation[i] = measurement.values[i] - Matrices.dot(h[i], mean);
         }
+        Angles.wrap(outcome.innovation, measurement.angles);
         outcome.whiten(measurement.factors, s, scatter);
         outcome.tailDof = weight + 2;
         double logDeterminant = 0;

@@ -23,18 +23,19 @@ final class Scatter {
 
     Scatter(int components, int states) {
         scatter = new double[components * components];
-        residual = new double[components];
         shift = new double[states];
+        residual = new double[components];
         sensitivity = new double[components][states];
     }
 
     /** B, flat and exactly symmetric; valid until the next call. */
     double[] of(Scalars rows, Measurement measurement, Gaussian prior, Gaussian posterior) {
         Ldl noise = rows.noise();
+        double[][] part = rows.ownPart();
+        int size = residual.length;
         for (int s = 0; s < shift.length; s++) {
             shift[s] = posterior.mean[s] - prior.mean[s];
         }
-        int size = residual.length;
         for (int i = 0; i < size; i++) {
             residual[i] = 0;
             Arrays.fill(sensitivity[i], 0);
@@ -42,16 +43,19 @@ final class Scatter {
         for (int k = 0; k < noise.count(); k++) {
             double left = rows.innovation[k] - Matrices.dot(rows.independent[k], shift);
             for (int i = 0; noise.variance[k] > 0 && i < size; i++) {
-                residual[i] += noise.lower[i][k] * left;
-                Columns.addScaled(noise.lower[i][k], rows.independent[k], sensitivity[i]);
+                residual[i] += part[i][k] * left;
+                Columns.addScaled(part[i][k], rows.independent[k], sensitivity[i]);
             }
         }
         for (int i = 0; i < size; i++) {
             for (int j = 0; j <= i; j++) {
-                boolean bothMissing = !measurement.present[i] && !measurement.present[j];
+                double unexplained = measurement.noise(i, j);
+                for (int k = 0; k < noise.count(); k++) {
+                    unexplained -= part[i][k] * noise.variance[k] * part[j][k];
+                }
                 scatter[i * size + j] = residual[i] * residual[j]
                         + Ud.between(posterior.ud, sensitivity[i], sensitivity[j])
-                        + (bothMissing ? noise.remainder[i * size + j] : 0);
+                        + unexplained;
                 scatter[j * size + i] = scatter[i * size + j];
             }
         }

@@ -2,6 +2,8 @@ package dev.steelyard.filters.internal.particle;
 
 import dev.steelyard.filters.internal.Bytes;
 import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.filters.internal.WeightedSample;
+import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Matrices;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -95,6 +97,19 @@ final class Cloud implements Estimate {
             }
         }
         return sorted[low];
+    }
+
+    @Override
+    public WeightedSample sample() {
+        WeightedSample sample =
+                new WeightedSample(new double[weights.particles][moments.mean.length], new double[weights.particles]);
+        for (int i = 0; i < weights.particles; i++) {
+            int tile = i >> Tiles.SHIFT;
+            int p = i & (Tiles.SIZE - 1);
+            Columns.read(states[tile], p, sample.states()[i]);
+            sample.weights()[i] = weights.scale[tile] * weights.relative[tile][p];
+        }
+        return sample;
     }
 
     @Override

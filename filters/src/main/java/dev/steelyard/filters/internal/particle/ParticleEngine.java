@@ -4,6 +4,7 @@ import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Outcome;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Columns;
@@ -39,7 +40,9 @@ public final class ParticleEngine implements Engine {
     private Moments spareMoments;
 
     /** For any model. */
-    public ParticleEngine(Model model, List<Channel> channels, Swarm swarm) {
+    public ParticleEngine(Setup setup, Swarm swarm) {
+        Model model = setup.model();
+        List<Channel> channels = setup.channels();
         this.swarm = swarm;
         names = model.states();
         if (swarm.particles() * (names.size() + 1L) > LARGEST_CLOUD) {

@@ -6,6 +6,7 @@ import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.noise.Contamination;
 import dev.steelyard.filters.internal.noise.LearntNoise;
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Columns;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -32,13 +33,16 @@ final class Bank implements Estimate {
     int centre;
     long steps;
 
-    Bank(int sensors) {
+    private final int[] angles;
+
+    Bank(int sensors, int[] angles) {
+        this.angles = angles;
         noises = new LearntNoise[SIZE][sensors];
         contamination = new Contamination[sensors];
     }
 
-    static Bank read(ByteBuffer bytes, int states, List<Channel> channels) {
-        Bank bank = new Bank(channels.size());
+    static Bank read(ByteBuffer bytes, int states, List<Channel> channels, int[] angles) {
+        Bank bank = new Bank(channels.size(), angles);
         bank.centre = bytes.getInt();
         bank.steps = bytes.getLong();
         Bytes.get(bytes, bank.probability);
@@ -62,7 +66,7 @@ final class Bank implements Estimate {
 
     @Override
     public Estimate copy() {
-        Bank copy = new Bank(contamination.length);
+        Bank copy = new Bank(contamination.length, angles);
         copy.centre = centre;
         copy.steps = steps;
         System.arraycopy(probability, 0, copy.probability, 0, SIZE);
@@ -99,11 +103,11 @@ final class Bank implements Estimate {
 
     @Override
     public double mean(int state) {
-        // Offsets from one member keep the digits of a large coordinate.
-        double base = members[0].mean[state];
+        // Offsets from one member keep the digits of a large coordinate, and average angles rightly.
+        double base = members[best()].mean[state];
         double sum = 0;
-        for (int i = 1; i < SIZE; i++) {
-            sum += probability[i] * (members[i].mean[state] - base);
+        for (int i = 0; i < SIZE; i++) {
+            sum += probability[i] * offset(i, state, base);
         }
         return base + sum;
     }
@@ -114,7 +118,7 @@ final class Bank implements Estimate {
         double columnMean = mean(column);
         double sum = 0;
         for (int i = 0; i < SIZE; i++) {
-            double apart = (members[i].mean[row] - rowMean) * (members[i].mean[column] - columnMean);
+            double apart = offset(i, row, rowMean) * offset(i, column, columnMean);
             sum += probability[i] * (members[i].covariance(row, column) + apart);
         }
         return sum;
@@ -122,13 +126,20 @@ final class Bank implements Estimate {
 
     @Override
     public double @Nullable [] noise(int sensor) {
-        if (!noises[0][sensor].hasLearnt()) {
-            return null;
-        }
-        double[] mean = new double[noises[0][sensor].r.length];
+        return noises[0][sensor].hasLearnt() ? meanNoise(sensor, new double[noises[0][sensor].r.length]) : null;
+    }
+
+    /** Writes the members' mean R, flat, and returns it. */
+    double[] meanNoise(int sensor, double[] mean) {
+        Arrays.fill(mean, 0);
         for (int i = 0; i < SIZE; i++) {
             Columns.addScaled(probability[i], noises[i][sensor].r, mean);
         }
         return mean;
+    }
+
+    private double offset(int member, int state, double from) {
+        double offset = members[member].mean[state] - from;
+        return Arrays.binarySearch(angles, state) < 0 ? offset : Angles.wrap(offset);
     }
 }

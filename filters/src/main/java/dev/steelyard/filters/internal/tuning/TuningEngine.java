@@ -4,6 +4,7 @@ import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.Softmax;
 import dev.steelyard.filters.internal.gibbs.Blend;
 import dev.steelyard.filters.internal.gibbs.Causes;
@@ -13,7 +14,7 @@ import dev.steelyard.filters.internal.kalman.Recursion;
 import dev.steelyard.filters.internal.noise.Contamination;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.noise.LearntNoise;
-import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.Matrices;
 import java.nio.ByteBuffer;
@@ -39,6 +40,7 @@ public final class TuningEngine implements Engine {
             "The scale of Q is at the end of its range, a million times the model's." + " Give the model a larger Q.";
 
     private final int states;
+    private final int[] angles;
     private final List<Channel> channels;
     private final Learning learning;
     private final Recursion recursion;
@@ -52,16 +54,16 @@ public final class TuningEngine implements Engine {
     private final Gaussian mixed;
     private Gaussian[] spare = new Gaussian[Bank.SIZE];
 
-    /** For a linear model whose sensors have some noise. */
-    public TuningEngine(Model model, List<Channel> channels, Learning learning) {
-        Rungs.requireLinear("self-tuning", model);
-        Rungs.requireNoise("the self-tuning filter", channels);
-        states = model.states().size();
-        this.channels = channels;
+    /** For a Gaussian model. */
+    public TuningEngine(Setup setup, Learning learning) {
+        Rungs.requireGaussian("the self-tuning", setup.model());
+        states = setup.states();
+        channels = setup.channels();
+        angles = Angles.indices(setup.model().states(), setup.model().angles());
         this.learning = learning;
-        recursion = new Recursion(model, channels);
+        recursion = new Recursion(setup);
         frames = channels.stream().map(each -> new Frame(each.size, states)).toArray(Frame[]::new);
-        blend = new Blend(channels.stream().mapToInt(each -> each.size).max().orElseThrow(), states);
+        blend = new Blend(setup.widest(), states);
         scatters = channels.stream()
                 .map(each -> new double[Bank.SIZE][each.size * each.size])
                 .toArray(double[][][]::new);
@@ -76,7 +78,7 @@ public final class TuningEngine implements Engine {
 
     @Override
     public Estimate start(Gaussian from, long stream) {
-        Bank bank = new Bank(channels.size());
+        Bank bank = new Bank(channels.size(), angles);
         Arrays.fill(bank.probability, 1.0 / Bank.SIZE);
         Arrays.setAll(bank.members, i -> from.copy());
         Arrays.setAll(bank.contamination, sensor -> new Contamination());
@@ -96,10 +98,7 @@ public final class TuningEngine implements Engine {
     @Override
     public void observe(Estimate estimate, Interval step, Channel channel) {
         Bank bank = (Bank) estimate;
-        int best = bank.best();
-        move(bank, step);
-        useNoise(bank, best, channel);
-        recursion.weigh(spare[best], channel, 1, channel.outcome);
+        recursion.weigh(prediction(bank, step, channel), channel, 1, channel.outcome);
         if (channel.outcome.nis > channel.trust.gate()) {
             channel.passesGate();
             commit(bank, step);
@@ -116,13 +115,21 @@ public final class TuningEngine implements Engine {
         recentre(bank, channel);
     }
 
-    /** That of the most probable member. */
+    /** The members' pooled prediction, under their mean R. It leaves each one's own in the spare members. */
     @Override
     public Gaussian prediction(Estimate estimate, Interval step, Channel channel) {
         Bank bank = (Bank) estimate;
-        int best = bank.best();
-        useNoise(bank, best, channel);
-        return recursion.predict(bank.members[best], step, bank.scale(best));
+        move(bank, step);
+        if (!channel.reading().hasNoise()) {
+            channel.measurement().useNoise(bank.meanNoise(channel.index, scatters[channel.index][0]));
+        }
+        mixed.set(spare[0], 1);
+        double total = weights[0];
+        for (int i = 1; i < Bank.SIZE; i++) {
+            total += weights[i];
+            recursion.merge(mixed, spare[i], total > 0 ? weights[i] / total : 1, mixed);
+        }
+        return mixed;
     }
 
     @Override
@@ -134,7 +141,7 @@ public final class TuningEngine implements Engine {
 
     @Override
     public Estimate read(ByteBuffer bytes) {
-        return Bank.read(bytes, states, channels);
+        return Bank.read(bytes, states, channels, angles);
     }
 
     /** Writes the members' predictions into the spare ones, and their probabilities into the weights. */
@@ -155,9 +162,10 @@ public final class TuningEngine implements Engine {
     /** Updates one spare member, finds its scatter, and returns its log-likelihood. */
     private double weigh(Bank bank, int member, Channel channel) {
         Frame frame = frames[channel.index];
-        useNoise(bank, member, channel);
-        recursion.prepare(spare[member], channel);
-        frame.whiten(recursion.rows(channel), spare[member]);
+        if (!channel.reading().hasNoise()) {
+            channel.measurement().useNoise(bank.noises[member][channel.index].r);
+        }
+        frame.whiten(recursion.prepare(spare[member], channel), spare[member]);
         frame.diagonalise();
         double logLikelihood = causes.weigh(frame, 1, blend);
         blend.apply(frame, spare[member], spare[member]);
@@ -212,12 +220,6 @@ public final class TuningEngine implements Engine {
             nearest = Math.abs(Bank.OFFSETS[i] - offset) < Math.abs(Bank.OFFSETS[nearest] - offset) ? i : nearest;
         }
         return nearest;
-    }
-
-    private static void useNoise(Bank bank, int member, Channel channel) {
-        if (!channel.reading().hasNoise()) {
-            channel.measurement().useNoise(bank.noises[member][channel.index].r);
-        }
     }
 
     private void commit(Bank bank, Interval step) {

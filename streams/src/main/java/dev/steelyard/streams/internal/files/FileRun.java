@@ -27,6 +27,7 @@ public final class FileRun {
     private final Map<String, Track> tracks = new HashMap<>();
     private @Nullable Predicate<String> explain;
     private boolean selected = true;
+    private boolean keepsReadings;
 
     /** A run that writes to these sinks, and flushes them whenever it is about to wait for input. */
     public FileRun(Plan plan, Sink<Estimate> estimates, Sink<Verdict.Rejection> rejections) {
@@ -41,10 +42,16 @@ public final class FileRun {
         return this;
     }
 
+    /** Makes each result hold its row's readings, for a command that looks at them all again. */
+    public FileRun keepingReadings() {
+        keepsReadings = true;
+        return this;
+    }
+
     /** Reads the whole input. Its name helps to tell its format. */
     public Summary over(String name, InputStream input) throws IOException {
         Rows rows = open(name, new Lines(answeringBeforeWaiting(input)));
-        Tracker tracker = new Tracker(plan);
+        Tracker tracker = new Tracker(plan, keepsReadings);
         Summary summary = new Summary(plan);
         Tracker.Store store = new Tracker.Store() {
             @Override

@@ -28,12 +28,13 @@ public final class Summary {
     private final Set<String> undetermined = new HashSet<>();
     private final Set<Field> neverSeen;
     private final InnovationCheck innovations = new InnovationCheck();
-    private final Accuracy accuracy = new Accuracy();
+    private final Accuracy accuracy;
     private long rows;
     private double logLikelihood;
 
     Summary(Plan plan) {
         this.plan = plan;
+        accuracy = new Accuracy(plan.model());
         neverSeen = new LinkedHashSet<>(plan.fields().all());
     }
 

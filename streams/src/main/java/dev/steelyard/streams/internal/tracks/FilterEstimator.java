@@ -33,10 +33,12 @@ final class FilterEstimator implements Estimator {
     private final Reading[] readings;
     private final double[] control;
     private final double[] eastNorth = new double[2];
+    private final boolean keepsReadings;
     private final boolean hasLatLon;
     private final boolean learnsNoise;
 
-    FilterEstimator(Plan plan) {
+    FilterEstimator(Plan plan, boolean keepsReadings) {
+        this.keepsReadings = keepsReadings;
         this.plan = plan;
         filter = plan.method().bind(plan.model());
         feeds = plan.feeds();
@@ -91,6 +93,9 @@ final class FilterEstimator implements Estimator {
     private void weigh(Belief belief, Reading reading, boolean explain, Result result) {
         Explanation explanation = explain ? filter.explain(belief, reading) : null;
         Status status = filter.observe(belief, reading);
+        if (keepsReadings) {
+            result.readings.add(reading.copy());
+        }
         if (status == Status.PREDICTED) {
             return;
         }
@@ -156,6 +161,7 @@ final class FilterEstimator implements Estimator {
             }
             belief = next;
             plane = nextPlane;
+            result.plane = plane;
             describe(belief, plane, result);
             return result;
         }

@@ -35,8 +35,13 @@ public final class Tracker {
 
     /** With its own filter. */
     public Tracker(Plan plan) {
+        this(plan, false);
+    }
+
+    /** The same, with each result holding the readings that led to it if asked. */
+    public Tracker(Plan plan, boolean keepsReadings) {
         input = plan.input();
-        estimator = new FilterEstimator(plan);
+        estimator = new FilterEstimator(plan, keepsReadings);
         readingFields = estimator.readingFields();
     }
 

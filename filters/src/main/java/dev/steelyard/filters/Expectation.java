@@ -1,0 +1,24 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.models.internal.Matrices;
+
+/** The reading that a belief expects, as a Gaussian. It is NaN where a diffuse start allows no prediction. Immutable. */
+public final class Expectation {
+    private final double[] mean;
+    private final double[][] covariance;
+
+    Expectation(double[] mean, double[][] covariance) {
+        this.mean = mean;
+        this.covariance = covariance;
+    }
+
+    /** The expected value of each component. For latitude and longitude it is metres east and north. */
+    public double[] mean() {
+        return mean.clone();
+    }
+
+    /** S: the covariance of the reading about that, the sensor's noise included. */
+    public double[][] covariance() {
+        return Matrices.copy(covariance);
+    }
+}
