@@ -86,11 +86,7 @@ final class ExplainCommand extends FileCommand {
 
     @Override
     FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException {
-        if (plan.type().equals("particle")) {
-            throw new IllegalArgumentException(
-                    "a particle update is not a weighted average of a prediction and a reading."
-                            + " For a linear model, use --filter kalman");
-        }
+
         List<Range> ranges = rows.stream().map(Range::parse).toList();
         Sink<Estimate> sink =
                 format == Format.JSONL ? Sink.jsonLines(out, Records::write) : Sink.text(out, Stories::of);

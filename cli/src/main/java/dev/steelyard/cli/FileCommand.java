@@ -40,6 +40,18 @@ abstract class FileCommand implements Task {
     /** Throws if the rows were usable, and yet the command has nothing to show. */
     void requireResult() {}
 
+    /** Takes the prepared run over the input. */
+    Summary read(FileRun run, Console console) throws IOException {
+        try (InputFile input = new InputFile(file, console, hasRoomForProgress(console))) {
+            return run.over(file.toString(), input.bytes());
+        }
+    }
+
+    /** Whether a bar would stay clear of the result. */
+    final boolean hasRoomForProgress(Console console) {
+        return outputFile() != null || !console.printsToTerminal();
+    }
+
     @Override
     public void run(Console console) throws IOException {
         Plan plan = job.load();
@@ -47,11 +59,7 @@ abstract class FileCommand implements Task {
             OutputStream out = files.open("--output", outputFile(), console.out());
             OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
             OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
-            FileRun run = prepare(plan, out, rejections(rejectsOut, console));
-            Summary summary;
-            try (InputFile input = new InputFile(file, console, outputFile() != null || !console.printsToTerminal())) {
-                summary = run.over(file.toString(), input.bytes());
-            }
+            Summary summary = read(prepare(plan, out, rejections(rejectsOut, console)), console);
             summary.lines().forEach(console::say);
             summaryOut.write(Json.bytes(json -> Json.write(json.useDefaultPrettyPrinter(), summary.fields())));
             summaryOut.write('\n');

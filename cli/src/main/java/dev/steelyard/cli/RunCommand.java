@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** steelyard run. */
 @Command(
@@ -23,6 +24,13 @@ final class RunCommand extends FileCommand {
     @Mixin
     OutputOptions output = new OutputOptions();
 
+    @Option(names = "--forecast", paramLabel = "N", description = "End with so many predictions of each key.")
+    @Nullable
+    Long forecast;
+
+    @Option(names = "--every", paramLabel = "SECONDS", description = "Between those predictions; by default 1.")
+    double every = 1;
+
     @Override
     @Nullable
     Path outputFile() {
@@ -31,7 +39,9 @@ final class RunCommand extends FileCommand {
 
     @Override
     FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException {
+        Task.requirePositive("--forecast", forecast);
+        Task.requirePositive("--every", every);
         Sink<Estimate> estimates = output.isJson() ? Sink.jsonLines(out, Records::write) : Csv.ofEstimates(out, plan);
-        return new FileRun(plan, estimates, rejections);
+        return new FileRun(plan, estimates, rejections).forecasting(forecast == null ? 0 : forecast, every);
     }
 }

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             RunCommand.class,
             ExplainCommand.class,
+            CheckCommand.class,
             SimulateCommand.class,
             StreamCommand.class,
             BrokerCommand.class,

@@ -50,7 +50,7 @@ final class StreamCommand implements Task {
     @Override
     public void run(Console console) throws IOException {
         Plan plan = job.load();
-        plan.model().warnings().forEach(warning -> console.say("Warning: " + warning));
+        plan.warnings().forEach(warning -> console.say("Warning: " + warning));
         Map<String, Object> settings = kafka.settings();
         if (applicationId != null) {
             settings.put("application.id", applicationId);

@@ -1,5 +1,7 @@
 package dev.steelyard.cli;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -74,7 +76,7 @@ class FileCommandsTest {
             run @job @rows --filter kalmann      | 2 | did you mean "kalman"
             run @job @rows --output @no/file     | 2 | there is no file or folder
             run @job @rows --classpath @absent   | 2 | there is no file or folder
-            explain @job @rows --filter particle | 2 | not a weighted average
+            run @job @rows --forecast 0 | 2 | --forecast must be a positive
             explain @job @rows --rows 0          | 2 | from 1
             explain @job @rows --rows 1,5-3      | 2 | 5-3
             explain @job @rows --rows 9          | 2 | none of the 5 rows
@@ -199,6 +201,27 @@ class FileCommandsTest {
 
     private Call call(String line) {
         return Call.of(ROWS.getBytes(UTF_8), arguments(line));
+    }
+
+    @Test
+    void checkReportsOnStandardOutputAndInTheSummary() throws IOException {
+        write(
+                "steps",
+                IntStream.range(0, 60)
+                        .mapToObj(t -> "a," + t + "," + 50 * (t % 2) + "\n")
+                        .collect(Collectors.joining("", "id,t,y\n", "")));
+        Call call = call("check @job @steps --summary @summary");
+        assertThat(call.out()).contains("too large", "correlated in time", "Q 10 times larger");
+        assertThat(call.err()).doesNotContain("too large");
+        assertThat(Files.readString(folder.resolve("summary"))).contains("too large", "shiftInSd");
+    }
+
+    @Test
+    void aPairIsExplainedAsAWeightedAverage() throws IOException {
+        write("pair", "pair: {type: gamma-poisson, fields: y, prior: {shape: 6, rate: 3}}");
+        assertThat(call("explain @pair @rows --rows 1").out())
+                .contains("rate is now 1.5: 75% the prior's 2 and 25% the reading's 0.");
+        assertThat(call("check @pair @rows").err()).contains("needs a job with a motion");
     }
 
     private String[] arguments(String line) {

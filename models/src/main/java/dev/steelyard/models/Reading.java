@@ -32,7 +32,12 @@ public final class Reading {
 
     /** An independent reading with all that this one has, to be kept while this one is reused. */
     public Reading copy() {
-        Reading copy = new Reading(sensor)
+        return copyFor(sensor);
+    }
+
+    /** The same reading as another sensor's, for a variant of the model. */
+    public Reading copyFor(Sensor other) {
+        Reading copy = new Reading(other)
                 .at(seconds, nanos)
                 .values(values)
                 .control(control)

@@ -3,6 +3,7 @@ package dev.steelyard.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.steelyard.streams.internal.kafka.Cluster;
@@ -72,6 +73,44 @@ class KafkaTest {
         }
         assertThat(estimates)
                 .containsExactlyInAnyOrderElementsOf(Run.of(job, file).estimates());
+    }
+
+    // The window's rows are part of the stored track, so the late row is put in its place after a restart.
+    @Test
+    void aPairRewindsAcrossARestart() throws Exception {
+        String job =
+                "input: {key: id, time: t, late: rewind, window: 9}\npair: {type: gamma-poisson, fields: y, forgetting: 0.5}";
+        List<String> rows = List.of(row(1), row(5), row(3).replace("1}", "7}"), row(6));
+        create("pair", 1);
+        List<JsonNode> estimates = List.of();
+        for (int sent = 2; sent <= 4; sent += 2) {
+            send("pair", "a", NOW, rows.get(sent - 2));
+            send("pair", "a", NOW, rows.get(sent - 1));
+            try (FilterStream stream = start(job, "pair")) {
+                estimates = read("pair-estimates", sent);
+            }
+        }
+        assertThat(estimates).isEqualTo(Run.of(job, String.join("¶", rows)).estimates());
+        assertThat(estimates.get(3).at("/posterior/shape").asDouble()).isEqualTo(1.5 / 8 + 7 / 4.0 + 1 / 2.0 + 1);
+    }
+
+    // The job's own clock never moves, so only being freed can make the idle key start afresh.
+    @Test
+    void keysThatAreIdleInRecordTimeAreFreed() throws Exception {
+        create("idle", 1);
+        long start = NOW - 3_600_000;
+        send("idle", "a", start, "{\"t\": 0, \"y\": 0}");
+        for (int minute = 0; minute < 6; minute++) {
+            send("idle", "b", start + 60_000 * minute, "{\"t\": 0, \"y\": 0}");
+        }
+        try (FilterStream stream = start(Run.level("time: t, expire: 100"), "idle")) {
+            read("idle-estimates", 7);
+            send("idle", "a", start + 300_000, "{\"t\": 0, \"y\": 7}");
+            send("idle", "b", start + 300_000, "{\"t\": 0, \"y\": 7}");
+            List<JsonNode> estimates = read("idle-estimates", 9);
+            assertThat(estimates.get(7).at("/state/x").asDouble()).isEqualTo(7);
+            assertThat(estimates.get(8).at("/state/x").asDouble()).isCloseTo(1, within(1e-12));
+        }
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A job's output for some rows, as JSON. In jobs and rows, ¶ ends a line. */
 record Run(List<JsonNode> estimates, List<JsonNode> rejects, JsonNode summary) {
@@ -31,12 +32,20 @@ record Run(List<JsonNode> estimates, List<JsonNode> rejects, JsonNode summary) {
     }
 
     static Run of(String job, byte[] rows) throws IOException {
+        return of(job, rows, run -> run);
+    }
+
+    static Run forecasting(String job, String rows, int steps, double every) throws IOException {
+        return of(job, rows.replace('¶', '\n').getBytes(UTF_8), run -> run.forecasting(steps, every));
+    }
+
+    private static Run of(String job, byte[] rows, UnaryOperator<FileRun> options) throws IOException {
         var estimates = new ByteArrayOutputStream();
         var rejects = new ByteArrayOutputStream();
-        Summary summary = new FileRun(
+        Summary summary = options.apply(new FileRun(
                         Plan.of(Job.parse(job.replace('¶', '\n'))),
                         Sink.jsonLines(estimates, Records::write),
-                        Sink.jsonLines(rejects, Records::write))
+                        Sink.jsonLines(rejects, Records::write)))
                 .over("rows", new ByteArrayInputStream(rows));
         return new Run(lines(estimates), lines(rejects), JSON.valueToTree(summary.fields()));
     }

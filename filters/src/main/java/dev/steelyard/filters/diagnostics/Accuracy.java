@@ -1,9 +1,10 @@
 package dev.steelyard.filters.diagnostics;
 
-import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Ldl;
 import dev.steelyard.models.internal.Matrices;
+import java.util.List;
+import java.util.Set;
 import org.apache.commons.numbers.gamma.RegularizedGamma;
 
 /** A filter's error against a known truth, over any number of estimates. */
@@ -16,9 +17,9 @@ public final class Accuracy {
     private double normalisedSquares;
     private long inside;
 
-    /** For estimates of this model's states, of which there are none yet. */
-    public Accuracy(Model model) {
-        angles = Angles.indices(model.states(), model.angles());
+    /** For estimates of these states, of which some may be angles. */
+    public Accuracy(List<String> states, Set<String> angles) {
+        this.angles = Angles.indices(states, angles);
     }
 
     /** Scores one estimate over the states whose truth is not NaN. It counts only if all of those are determined. */

@@ -27,6 +27,11 @@ public final class InnovationCheck {
                 / sensors.values().stream().mapToDouble(SensorTally::tested).sum();
     }
 
+    /** Whether any sensor has had enough readings to be tested. */
+    boolean hasEnough() {
+        return sensors.values().stream().anyMatch(SensorTally::hasEnough);
+    }
+
     /** What is wrong and what to try, in sentences; empty if the readings fit the model. */
     public List<String> warnings() {
         return sensors.values().stream()

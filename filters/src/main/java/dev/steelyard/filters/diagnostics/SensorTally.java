@@ -23,6 +23,11 @@ final class SensorTally {
     private static final double BIAS_THAT_MATTERS = 0.15;
     private static final double CORRELATION_THAT_MATTERS = 0.15;
     private static final double GATED_THAT_MATTERS = 0.05;
+    // Of the mean size to the root mean square, which is 0.80 for a Gaussian and 0.71 for a t with 4 degrees of
+    // freedom.
+    private static final double RATIO_THAT_MATTERS = 0.75;
+    private static final double OUTLIER_WEIGHT = 0.1;
+    private static final double SET_ASIDE_THAT_MATTERS = 0.2;
     private static final int FEWEST_GATED = 5;
     private static final int FEWEST_READINGS = 20;
     // One wild innovation must not hide a bias or a correlation, nor make one.
@@ -33,6 +38,9 @@ final class SensorTally {
     private final Map<String, double[]> previous = new HashMap<>();
     private long tested;
     private long gated;
+    private long setAside;
+    private double sizes;
+    private double squares;
     private long dof;
     private double nis;
 
@@ -50,6 +58,11 @@ final class SensorTally {
             gated++;
             return;
         }
+        // The filter has already dealt with these.
+        if (update.weight() < OUTLIER_WEIGHT) {
+            setAside++;
+            return;
+        }
         tested++;
         dof += update.dof();
         nis += update.nis();
@@ -60,6 +73,8 @@ final class SensorTally {
                 double z = Math.max(-CLIP, Math.min(CLIP, whitened[i]));
                 components[i].add(z, last[i]);
                 last[i] = z;
+                sizes += Math.abs(whitened[i]);
+                squares += whitened[i] * whitened[i];
             }
         }
     }
@@ -75,8 +90,8 @@ final class SensorTally {
     List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         String subject = "The innovations of sensor " + sensor.name() + " are ";
-        if (tested >= FEWEST_READINGS) {
-            Stream.of(size(), bias(), correlation())
+        if (hasEnough()) {
+            Stream.of(size(), bias(), correlation(), tails())
                     .flatMap(Optional::stream)
                     .forEach(finding -> warnings.add(subject + finding));
         }
@@ -85,7 +100,26 @@ final class SensorTally {
                     + " of the readings of sensor " + sensor.name()
                     + ". Unless so many are outliers, it has locked tracks out: widen it, or raise Q.");
         }
+        if (setAside >= FEWEST_GATED && setAside > SET_ASIDE_THAT_MATTERS * (double) (setAside + tested)) {
+            warnings.add("The loss set aside " + Figures.percent((double) setAside / (setAside + tested))
+                    + " of the readings of sensor " + sensor.name()
+                    + ". Unless so many are outliers, its noise or Q is too small.");
+        }
         return warnings;
+    }
+
+    boolean hasEnough() {
+        return tested >= FEWEST_READINGS;
+    }
+
+    // Geary's ratio, which does not depend on the scale. Its variance under a Gaussian is (1 - 3 / pi) / n.
+    private Optional<String> tails() {
+        double ratio = sizes / Math.sqrt(squares * dof);
+        double z = (Math.sqrt(2 / Math.PI) - ratio) / Math.sqrt((1 - 3 / Math.PI) / dof);
+        return z > BEYOND_CHANCE && ratio < RATIO_THAT_MATTERS
+                ? Optional.of(
+                        "heavy-tailed: a few are far larger than the rest. For outliers, try the contaminated loss; for sudden changes, the self-tuning filter.")
+                : Optional.empty();
     }
 
     // The cube root of a chi-squared ratio is nearly Gaussian (Wilson and Hilferty).

@@ -16,6 +16,7 @@ import dev.steelyard.models.Sensor;
 import dev.steelyard.models.Sensors;
 import dev.steelyard.models.Simulation;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,8 +26,8 @@ class DiagnosticsTest {
 
     @Test
     void accuracyOnFiguresWorkedByHand() {
-        var plane = Motions.randomWalk(List.of("x", "y"), 1);
-        Accuracy accuracy = new Accuracy(Model.of(plane, PRIOR, Sensors.position(plane, 1)));
+
+        Accuracy accuracy = new Accuracy(List.of("x", "y"), Set.of());
         double[][] covariance = {{2, 1}, {1, 2}};
         accuracy.add(new double[] {1, 1}, covariance, new double[2]); // NEES 2 / 3
         accuracy.add(new double[] {2, -2}, covariance, new double[2]); // 8, over the 5.99 of two states

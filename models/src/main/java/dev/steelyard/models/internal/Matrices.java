@@ -1,6 +1,7 @@
 package dev.steelyard.models.internal;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 
 /** Plain arrays as matrices. A flat matrix is stored row by row. */
 public final class Matrices {
@@ -86,5 +87,11 @@ public final class Matrices {
             }
         }
         return true;
+    }
+
+    public static double[][] scaled(double factor, double[][] matrix) {
+        return Stream.of(matrix)
+                .map(row -> Arrays.stream(row).map(entry -> factor * entry).toArray())
+                .toArray(double[][]::new);
     }
 }

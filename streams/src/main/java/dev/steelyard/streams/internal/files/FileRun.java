@@ -14,7 +14,9 @@ import dev.steelyard.streams.internal.tracks.Verdict;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.HashMap;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +26,8 @@ public final class FileRun {
     private final Plan plan;
     private final Sink<Estimate> estimates;
     private final Sink<Verdict.Rejection> rejections;
-    private final Map<String, Track> tracks = new HashMap<>();
+    private long forecasts;
+    private BigDecimal every = BigDecimal.ONE;
     private @Nullable Predicate<String> explain;
     private boolean selected = true;
     private boolean keepsReadings;
@@ -48,22 +51,19 @@ public final class FileRun {
         return this;
     }
 
+    /** Ends with so many predictions of each key, so many seconds apart. */
+    public FileRun forecasting(long steps, double seconds) {
+        forecasts = steps;
+        every = BigDecimal.valueOf(seconds);
+        return this;
+    }
+
     /** Reads the whole input. Its name helps to tell its format. */
     public Summary over(String name, InputStream input) throws IOException {
         Rows rows = open(name, new Lines(answeringBeforeWaiting(input)));
         Tracker tracker = new Tracker(plan, keepsReadings);
         Summary summary = new Summary(plan);
-        Tracker.Store store = new Tracker.Store() {
-            @Override
-            public @Nullable Track get(String key) {
-                return tracks.get(key);
-            }
-
-            @Override
-            public void put(String key, Track track) {
-                tracks.put(key, track);
-            }
-        };
+        FileStore store = new FileStore(plan.input().expire());
         for (Row row = rows.next(); row != null; row = rows.next()) {
             Verdict verdict = tracker.accept(row, store, this::explains);
             summary.add(verdict);
@@ -71,6 +71,16 @@ public final class FileRun {
                 estimates.write(estimate);
             } else if (verdict instanceof Verdict.Rejection rejection) {
                 rejections.write(rejection);
+            }
+        }
+        for (Map.Entry<String, Track> track : store.tracks().entrySet()) {
+            Iterator<Estimate> ahead = forecasts == 0
+                    ? Collections.emptyIterator()
+                    : tracker.forecast(track.getKey(), track.getValue(), forecasts, every)
+                            .iterator();
+            while (ahead.hasNext()) {
+                estimates.write(ahead.next());
+                summary.countForecast();
             }
         }
         flush();

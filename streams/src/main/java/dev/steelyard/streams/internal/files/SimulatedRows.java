@@ -9,12 +9,14 @@ import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.RandomStream;
 import dev.steelyard.streams.JobException;
 import dev.steelyard.streams.internal.job.Feed;
+import dev.steelyard.streams.internal.job.FilterPlan;
 import dev.steelyard.streams.internal.job.Input;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.output.Csv;
 import dev.steelyard.streams.internal.output.Records;
 import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.rows.Fields;
 import dev.steelyard.streams.internal.rows.Numbers;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,7 +36,8 @@ import org.jspecify.annotations.Nullable;
 public final class SimulatedRows {
     private static final TangentPlane SOMEWHERE = TangentPlane.at(0, 0);
 
-    private final Plan plan;
+    private final Fields fields;
+    private final FilterPlan plan;
     private final Input input;
     private final List<Simulation> paths;
     private final BigDecimal interval;
@@ -44,9 +47,10 @@ public final class SimulatedRows {
      *
      * @param every the seconds between steps; by default the motion's period, or else 1
      */
-    public SimulatedRows(Plan plan, int keys, long seed, @Nullable Double every) {
-        this.plan = plan;
-        input = plan.input();
+    public SimulatedRows(Plan job, int keys, long seed, @Nullable Double every) {
+        plan = job.filter();
+        fields = job.fields();
+        input = job.input();
         if (keys > 1 && input.key().isEmpty()) {
             throw new JobException("the job could not tell " + keys + " keys apart: give it input.key");
         }
@@ -69,7 +73,7 @@ public final class SimulatedRows {
             return Sink.jsonLines(out, (generator, row) -> Records.write(generator, row, labels));
         }
         Set<String> columns = new LinkedHashSet<>(labels(0, 0).keySet());
-        plan.fields().all().forEach(field -> columns.add(field.name()));
+        fields.all().forEach(field -> columns.add(field.name()));
         plan.model().states().forEach(state -> columns.add("true_" + state));
         return new Csv<>(
                 out,
@@ -123,7 +127,9 @@ public final class SimulatedRows {
                 }
             }
         }
-        path.read(reading);
+        // A sensor that moves stands at the origin.
+        feed.atFields().forEach(field -> row.put(field.name(), "0"));
+        path.read(reading.from(new double[feed.atFields().size()]));
         if (feed.latLon()) {
             reading.values(
                     Objects.requireNonNullElse(plan.origin(), SOMEWHERE).toLatLon(reading.value(0), reading.value(1)));

@@ -1,9 +1,11 @@
 package dev.steelyard.streams.internal.files;
 
+import dev.steelyard.filters.Update;
 import dev.steelyard.filters.diagnostics.Accuracy;
 import dev.steelyard.filters.diagnostics.InnovationCheck;
 import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.streams.internal.job.FilterPlan;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Row;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What a run came to: counts, the fit, the accuracy if there is a truth, and warnings. */
 public final class Summary {
@@ -29,12 +32,20 @@ public final class Summary {
     private final Set<Field> neverSeen;
     private final InnovationCheck innovations = new InnovationCheck();
     private final Accuracy accuracy;
+    private final @Nullable Learnt learnt;
+    private final Map<String, Double> etas = new LinkedHashMap<>();
+    private final Map<String, Object> added = new LinkedHashMap<>();
+    private final Set<String> told = new HashSet<>();
+    private boolean isScore;
     private long rows;
     private double logLikelihood;
 
     Summary(Plan plan) {
         this.plan = plan;
-        accuracy = new Accuracy(plan.model());
+        accuracy = new Accuracy(
+                plan.states(),
+                plan.inference() instanceof FilterPlan filter ? filter.model().angles() : Set.of());
+        learnt = plan.inference() instanceof FilterPlan filter && filter.learnsNoise() ? new Learnt(filter) : null;
         neverSeen = new LinkedHashSet<>(plan.fields().all());
     }
 
@@ -44,6 +55,16 @@ public final class Summary {
         if (verdict instanceof Estimate estimate) {
             add(estimate, estimate.result());
         }
+    }
+
+    /** Adds a field, and leaves out of the lines those warnings that the command has told in its own way. */
+    void add(String field, Object value, List<String> toldWarnings) {
+        added.put(field, value);
+        told.addAll(toldWarnings);
+    }
+
+    void countForecast() {
+        statuses.merge("forecast", 1L, Long::sum);
     }
 
     /** Whether any row had a reading. */
@@ -57,13 +78,20 @@ public final class Summary {
         fields.put("rows", rows);
         fields.put("keys", keys.size());
         fields.put("statuses", statuses);
-        fields.put("logLikelihood", logLikelihood);
+        fields.put(isScore ? "score" : "logLikelihood", logLikelihood);
         fields.put("nis", innovations.meanNis());
         if (!plan.input().truth().isEmpty()) {
             fields.put("rmse", accuracy.rmse());
             fields.put("nees", accuracy.nees());
             fields.put("coverage", accuracy.coverage());
         }
+        if (!etas.isEmpty()) {
+            fields.put("eta", etas);
+        }
+        if (learnt != null && hasReadings()) {
+            fields.put("learnt", learnt.settings());
+        }
+        fields.putAll(added);
         fields.put("warnings", warnings());
         return fields;
     }
@@ -77,7 +105,7 @@ public final class Summary {
                         ", ", count(rows, "row") + ", " + count(keys.size(), "key") + (rows == 0 ? "" : ": "), ".")));
         if (hasReadings()) {
             double nis = innovations.meanNis();
-            lines.add("Log-likelihood " + Figures.of(logLikelihood, 10)
+            lines.add((isScore ? "Score " : "Log-likelihood ") + Figures.of(logLikelihood, 10)
                     + (Double.isNaN(nis) ? "" : ", mean NIS " + Figures.of(nis, 3)) + ".");
         }
         if (accuracy.count() > 0) {
@@ -85,14 +113,30 @@ public final class Summary {
                     + Figures.of(accuracy.nees(), 3) + ", " + Figures.of(100 * accuracy.coverage(), 3)
                     + "% inside the 95% region.");
         }
-        warnings().forEach(warning -> lines.add("Warning: " + warning));
+        etas.forEach((sensor, eta) ->
+                lines.add("The learning rate (eta) of sensor " + sensor + " ended at " + Figures.of(eta, 3) + "."));
+        if (learnt != null && hasReadings()) {
+            lines.addAll(learnt.lines());
+        }
+        warnings().stream()
+                .filter(warning -> !told.contains(warning))
+                .forEach(warning -> lines.add("Warning: " + warning));
         return lines;
     }
 
     private void add(Estimate estimate, Result result) {
         keys.add(estimate.key());
         logLikelihood += result.logLikelihood;
-        result.updates.forEach(update -> innovations.add(estimate.key(), update));
+        isScore = result.isScore;
+        for (Update update : result.updates) {
+            innovations.add(estimate.key(), update);
+            if (update.eta() != 1 || etas.containsKey(update.sensor().name())) {
+                etas.put(update.sensor().name(), update.eta());
+            }
+        }
+        if (learnt != null) {
+            learnt.add(estimate.key(), result);
+        }
         result.warnings.forEach(warning -> rowWarnings.merge(warning, 1L, Long::sum));
         if (!neverSeen.isEmpty()) {
             neverSeen.removeIf(field -> !estimate.row().text(field).isEmpty());
@@ -102,7 +146,8 @@ public final class Summary {
         } else if (!undetermined.isEmpty()) {
             undetermined.remove(estimate.key());
         }
-        if (!plan.input().truth().isEmpty()) {
+        // A rewound row's truth is of another time than its state.
+        if (!plan.input().truth().isEmpty() && !estimate.isRewound()) {
             accuracy.add(result.mean, result.covariance, truth(estimate.row(), result.states));
         }
     }
@@ -115,7 +160,7 @@ public final class Summary {
     }
 
     private List<String> warnings() {
-        List<String> warnings = new ArrayList<>(plan.model().warnings());
+        List<String> warnings = new ArrayList<>(plan.warnings());
         if (!keys.isEmpty()) {
             neverSeen.forEach(field -> warnings.add("No row has a value for the field " + field.name() + "."));
         }
@@ -123,7 +168,7 @@ public final class Summary {
             warnings.add("The readings of " + count(undetermined.size(), "key") + " never determined the whole state."
                     + " That takes more readings, a sensor that sees the rest, or a prior.");
         }
-        if (plan.hasLatLon() && plan.origin() == null && scoresPosition()) {
+        if (plan.hasLatLon() && plan.filter().origin() == null && scoresPosition()) {
             warnings.add("With no origin, positions are metres from each key's first fix, and the truth may not be."
                     + " Give the lat-lon sensor the truth's origin.");
         }
@@ -133,7 +178,7 @@ public final class Summary {
     }
 
     private boolean scoresPosition() {
-        return plan.model().states().stream().limit(2).anyMatch(plan.input().truth()::containsKey);
+        return plan.states().stream().limit(2).anyMatch(plan.input().truth()::containsKey);
     }
 
     private static String count(long number, String noun) {

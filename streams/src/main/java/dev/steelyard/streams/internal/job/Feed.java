@@ -12,10 +12,16 @@ import java.util.List;
  *
  * @param sdFields each row's standard deviations, if it gives them
  * @param covarianceFields the upper triangle of each row's covariance, if it gives that
+ * @param atFields where the sensor is, if it moves
  * @param latLon whether the fields are degrees, to be projected on the track's plane
  */
 public record Feed(
-        Sensor sensor, List<Field> fields, List<Field> sdFields, List<Field> covarianceFields, boolean latLon) {
+        Sensor sensor,
+        List<Field> fields,
+        List<Field> sdFields,
+        List<Field> covarianceFields,
+        List<Field> atFields,
+        boolean latLon) {
 
     /** Sets the reading's values, as they are in the row, and its noise. */
     public void fill(Reading reading, Row row) {
@@ -25,6 +31,9 @@ public record Feed(
             any |= !Double.isNaN(reading.value(i));
         }
         reading.clearNoise();
+        if (any && !atFields.isEmpty()) {
+            reading.from(atFields.stream().mapToDouble(row::required).toArray());
+        }
         if (any && !(sdFields.isEmpty() && covarianceFields.isEmpty())) {
             fillNoise(reading, row);
         }

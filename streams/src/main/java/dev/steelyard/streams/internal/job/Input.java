@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a job reads its rows.
  *
+ * @param window how many seconds late a row may be and still be put in its place; 0 if late rows are refused
+ * @param expire the gap, in seconds, after which a key starts afresh
  * @param ahead how many seconds a row's time may be ahead of its Kafka record's timestamp
  * @param where the text that each of these fields must have
  * @param truth the field that holds each state's true value
@@ -23,20 +25,20 @@ public record Input(
         Clock clock,
         DecimalMark.Setting decimal,
         boolean dropsRepeats,
+        double window,
+        double expire,
         double ahead,
         @Nullable Field sensor,
         Map<Field, String> where,
         Map<String, Field> truth) {
 
     static Input read(Setting input, Fields fields, List<String> states) {
-        input.allow("key time timeUnit timeFormat decimal late repeats ahead sensor where truth");
+        input.allow("key time timeUnit timeFormat decimal late window expire repeats ahead sensor where truth");
         Setting key = input.get("key");
         Setting time = input.get("time");
         Setting sensor = input.get("sensor");
         Setting repeats = input.get("repeats");
-        if (input.get("late").isPresent()) {
-            input.get("late").choice(List.of("reject"));
-        }
+
         Map<Field, String> where = new LinkedHashMap<>();
         input.get("where").entries().forEach((field, value) -> where.put(fields.label(field), value.text()));
         Map<String, Field> truth = new LinkedHashMap<>();
@@ -53,10 +55,23 @@ public record Input(
                                 DecimalMark.Setting.UNSAID,
                                 (unsaid, mark) -> mark.constant(DecimalMark.Setting.choices())),
                 repeats.isPresent() && repeats.choice(List.of("keep", "drop")).equals("drop"),
+                window(input),
+                input.get("expire").change(Double.POSITIVE_INFINITY, (never, seconds) -> seconds.positive()),
                 input.get("ahead").change(Double.POSITIVE_INFINITY, (any, seconds) -> seconds.nonNegative()),
                 sensor.isPresent() ? fields.label(sensor.text()) : null,
                 where,
                 truth);
+    }
+
+    private static double window(Setting input) {
+        boolean rewinds = input.get("late")
+                .change(
+                        false,
+                        (no, late) -> late.choice(List.of("reject", "rewind")).equals("rewind"));
+        if (!rewinds && input.get("window").isPresent()) {
+            throw input.get("window").error("needs late: rewind");
+        }
+        return rewinds ? input.get("window").positive() : 0;
     }
 
     private static Clock clock(Setting input) {

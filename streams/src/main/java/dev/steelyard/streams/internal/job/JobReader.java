@@ -15,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +45,19 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
         if (!job.isMap()) {
             throw job.error("a job is a YAML map with the keys input, motion, sensors, prior and filter");
         }
-        job.allow("input motion sensors prior filter");
+        job.allow("input motion sensors prior filter pair");
         Fields fields = new Fields();
+        Stream.of("motion", "sensors", "prior", "filter").forEach(key -> job.oneOf("pair", key));
+        Plan.Inference inference =
+                job.get("pair").isPresent() ? PairReader.read(job.get("pair"), fields) : filter(job, fields);
+        Input input = Input.read(job.get("input"), fields, inference.states());
+        if (inference instanceof PairPlan && (filterType != null || input.sensor() != null)) {
+            throw job.get("pair").error("has no filter or sensors, so --filter and input.sensor cannot choose one");
+        }
+        return new Plan(fields, input, inference);
+    }
+
+    private FilterPlan filter(Setting job, Fields fields) {
         OwnClasses classes = new OwnClasses(loader);
         Motion motion = MotionReader.read(job.get("motion"), classes);
         List<Field> controls = MotionReader.controls(job.get("motion"), motion, fields);
@@ -54,21 +66,31 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
         List<Feed> feeds = sensors.entries().entrySet().stream()
                 .map(entry -> sensorReader.read(entry.getKey(), entry.getValue()))
                 .toList();
-        Prior prior = prior(job.get("prior"), motion.states().size());
+        Prior prior = prior(job.get("prior"), motion);
         Model model = sensors.blame(
                 () -> Model.of(motion, prior, feeds.stream().map(Feed::sensor).toList()));
-        Input input = Input.read(job.get("input"), fields, model.states());
-        Setting filter = job.get("filter");
-        String type = MethodReader.type(filter, filterType);
-        Method method = MethodReader.read(filter, type, model);
-        filter.blame(() -> method.bind(model));
-        return new Plan(fields, input, model, method, type, feeds, controls, sensorReader.origin());
+        MethodReader methods = new MethodReader(job.get("filter"), model);
+        String type = methods.type(filterType);
+        Method method = methods.read(type);
+        job.get("filter").blame(() -> method.bind(model));
+        return new FilterPlan(
+                model,
+                method,
+                type,
+                feeds,
+                controls,
+                sensorReader.origin(),
+                MotionReader.processNoise(job.get("motion")));
     }
 
-    private static Prior prior(Setting prior, int size) {
-        if (!prior.isPresent()) {
-            return Prior.diffuse();
+    private static Prior prior(Setting prior, Motion motion) {
+        if (!prior.isMap()) {
+            boolean stationary = prior.change(
+                    false,
+                    (no, name) -> name.choice(List.of("diffuse", "stationary")).equals("stationary"));
+            return stationary ? prior.blame(() -> Prior.stationary(motion)) : Prior.diffuse();
         }
+        int size = motion.states().size();
         double[] mean = prior.allow("mean sd variance covariance").get("mean").vector(size);
         String spread = prior.oneOf("sd", "variance", "covariance")
                 .orElseThrow(() -> prior.error("needs its spread: give sd, variance or covariance"));

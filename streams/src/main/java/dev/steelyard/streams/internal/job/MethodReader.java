@@ -1,12 +1,15 @@
 package dev.steelyard.streams.internal.job;
 
+import dev.steelyard.filters.Approximation;
 import dev.steelyard.filters.Filters;
+import dev.steelyard.filters.GibbsMethod;
 import dev.steelyard.filters.Method;
 import dev.steelyard.filters.NiwMethod;
 import dev.steelyard.filters.NoiseLearningMethod;
 import dev.steelyard.filters.ParticleMethod;
 import dev.steelyard.filters.Resampling;
 import dev.steelyard.filters.RobustMethod;
+import dev.steelyard.filters.SelfTuningMethod;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.streams.JobException;
@@ -17,14 +20,22 @@ import org.jspecify.annotations.Nullable;
 /** Reads a job's filter. The settings of all types are checked, whichever is chosen, so that any can be. */
 public final class MethodReader {
     /** The types of filter. */
-    public static final List<String> TYPES = List.of("kalman", "niw", "noise-learning", "particle");
+    public static final List<String> TYPES =
+            List.of("kalman", "extended", "unscented", "niw", "noise-learning", "self-tuning", "particle");
 
+    private static final String KEYS = "type gate loss eta heavyTailedPrior patience sensors weight forgetting"
+            + " approximation iterations alpha beta kappa particles seed threads resampling resampleBelow";
     private static final int DEFAULT_PARTICLES = 1000;
 
-    private MethodReader() {}
+    private final Setting filter;
+    private final Model model;
 
-    static String type(Setting filter, @Nullable String override) {
-        filter.allow("type particles seed threads resampling resampleBelow weight forgetting gate sensors");
+    MethodReader(Setting filter, Model model) {
+        this.filter = filter.allow(KEYS);
+        this.model = model;
+    }
+
+    String type(@Nullable String override) {
         String own = filter.get("type").change("kalman", (kalman, type) -> type.choice(TYPES));
         if (override != null && !TYPES.contains(override)) {
             throw new JobException("--filter " + override + " is not known" + Spelling.hint(override, TYPES));
@@ -32,27 +43,48 @@ public final class MethodReader {
         return override == null ? own : override;
     }
 
-    static Method read(Setting filter, String type, Model model) {
+    Method read(String type) {
         List<Method> methods = List.of(
-                robust(Filters.kalman(), filter, model),
-                robust(niw(filter), filter, model),
-                robust(noiseLearning(filter), filter, model),
-                robust(particle(filter), filter, model));
+                gibbs(Filters.kalman()),
+                gibbs(Filters.extended()).approximation(extended()),
+                gibbs(Filters.unscented()).approximation(unscented()),
+                shared(niw()),
+                gibbs(noiseLearning()),
+                shared(selfTuning()),
+                gibbs(particle()));
         return methods.get(TYPES.indexOf(type));
     }
 
-    private static NiwMethod niw(Setting filter) {
+    private Approximation extended() {
+        return Approximation.extended(filter.get("iterations").change(1, (once, count) -> count.count()));
+    }
+
+    private Approximation unscented() {
+        return filter.get("alpha")
+                .blame(() -> Approximation.unscented(
+                        filter.get("alpha").numberOr(1),
+                        filter.get("beta").numberOr(2),
+                        filter.get("kappa").numberOr(0)));
+    }
+
+    private NiwMethod niw() {
         NiwMethod method = filter.get("weight").change(Filters.niw(), (it, weight) -> it.weight(weight.number()));
         return filter.get("forgetting").change(method, (it, kept) -> it.forgetting(kept.number()));
     }
 
-    private static NoiseLearningMethod noiseLearning(Setting filter) {
+    private NoiseLearningMethod noiseLearning() {
         NoiseLearningMethod method =
                 filter.get("weight").change(Filters.noiseLearning(), (it, weight) -> it.weight(weight.number()));
         return filter.get("forgetting").change(method, (it, kept) -> it.forgetting(kept.number()));
     }
 
-    private static ParticleMethod particle(Setting filter) {
+    private SelfTuningMethod selfTuning() {
+        SelfTuningMethod method =
+                filter.get("forgetting").change(Filters.selfTuning(), (it, kept) -> it.forgetting(kept.number()));
+        return filter.get("patience").change(method, (it, readings) -> it.patience(readings.count()));
+    }
+
+    private ParticleMethod particle() {
         ParticleMethod method =
                 Filters.particle(filter.get("particles").change(DEFAULT_PARTICLES, (usual, count) -> count.count()));
         method = filter.get("seed").change(method, (it, seed) -> it.seed(seed.whole()));
@@ -62,14 +94,45 @@ public final class MethodReader {
         return filter.get("resampleBelow").change(method, (it, share) -> it.resampleBelow(share.number()));
     }
 
-    private static <M extends RobustMethod<M>> M robust(M plain, Setting filter, Model model) {
-        M method = filter.get("gate").change(plain, (it, gate) -> it.gate(gate.number()));
-        Setting sensors = filter.get("sensors")
-                .allow(model.sensors().stream().map(Sensor::name).toList());
+    private <M extends RobustMethod<M>> M shared(M plain) {
+        boolean byJacobian = filter.get("approximation")
+                .change(
+                        false,
+                        (no, name) ->
+                                name.choice(List.of("extended", "unscented")).equals("extended"));
+        M method = filter.get("gate")
+                .change(
+                        plain.approximation(byJacobian ? extended() : unscented()),
+                        (it, gate) -> it.gate(gate.number()));
         for (Sensor sensor : model.sensors()) {
-            Setting own = sensors.get(sensor.name()).allow("gate");
-            method = own.get("gate").change(method, (it, gate) -> it.gate(sensor, gate.number()));
+            method = settingsOf(sensor).get("gate").change(method, (it, gate) -> it.gate(sensor, gate.number()));
         }
         return method;
+    }
+
+    private <M extends GibbsMethod<M>> M gibbs(M plain) {
+        M method = filter.get("loss").change(shared(plain), (it, loss) -> it.loss(LossReader.loss(loss)));
+        method = filter.get("eta")
+                .change(method, (it, eta) -> LossReader.rule(eta).map(it::eta).orElseGet(() -> it.eta(eta.number())));
+        method = filter.get("heavyTailedPrior").change(method, (it, dof) -> it.heavyTailedPrior(dof.number()));
+        method = filter.get("patience").change(method, (it, readings) -> it.patience(readings.count()));
+        for (Sensor sensor : model.sensors()) {
+            Setting own = settingsOf(sensor);
+            method = own.get("loss").change(method, (it, loss) -> it.loss(sensor, LossReader.loss(loss)));
+            method = own.get("eta")
+                    .change(
+                            method,
+                            (it, eta) -> LossReader.rule(eta)
+                                    .map(rule -> it.eta(sensor, rule))
+                                    .orElseGet(() -> it.eta(sensor, eta.number())));
+        }
+        return method;
+    }
+
+    private Setting settingsOf(Sensor sensor) {
+        return filter.get("sensors")
+                .allow(model.sensors().stream().map(Sensor::name).toList())
+                .get(sensor.name())
+                .allow("gate loss eta");
     }
 }

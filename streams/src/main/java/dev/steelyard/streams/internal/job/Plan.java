@@ -2,29 +2,18 @@ package dev.steelyard.streams.internal.job;
 
 import dev.steelyard.filters.Method;
 import dev.steelyard.models.Model;
-import dev.steelyard.models.TangentPlane;
 import dev.steelyard.streams.Job;
-import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.JobException;
 import dev.steelyard.streams.internal.rows.Fields;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A job, ready to run.
- *
- * @param type the filter's type
- * @param origin the plane of the lat-lon sensors, unless each key has its own
- */
-public record Plan(
-        Fields fields,
-        Input input,
-        Model model,
-        Method method,
-        String type,
-        List<Feed> feeds,
-        List<Field> controls,
-        @Nullable TangentPlane origin)
-        implements Job {
+/** A job, ready to run: how to read its rows, and what to infer from them. */
+public record Plan(Fields fields, Input input, Inference inference) implements Job {
+    /** A filter, or a conjugate pair. */
+    public sealed interface Inference permits FilterPlan, PairPlan {
+        /** The names of what is estimated. */
+        List<String> states();
+    }
 
     /** The plan behind a job. */
     public static Plan of(Job job) {
@@ -34,11 +23,35 @@ public record Plan(
         return plan;
     }
 
-    public boolean hasLatLon() {
-        return feeds.stream().anyMatch(Feed::latLon);
+    /** The filter, for something that a pair cannot do. */
+    public FilterPlan filter() {
+        if (!(inference instanceof FilterPlan filter)) {
+            throw new JobException(
+                    "this needs a job with a motion and sensors. A pair job can be run, explained and streamed");
+        }
+        return filter;
     }
 
-    public boolean learnsNoise() {
-        return type.equals("niw") || type.equals("noise-learning");
+    @Override
+    public Model model() {
+        return filter().model();
+    }
+
+    @Override
+    public Method method() {
+        return filter().method();
+    }
+
+    public List<String> states() {
+        return inference.states();
+    }
+
+    public boolean hasLatLon() {
+        return inference instanceof FilterPlan filter && filter.feeds().stream().anyMatch(Feed::latLon);
+    }
+
+    /** What is legal in the job, but probably unintended. */
+    public List<String> warnings() {
+        return inference instanceof FilterPlan filter ? filter.model().warnings() : List.of();
     }
 }

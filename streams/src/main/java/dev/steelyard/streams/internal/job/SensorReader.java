@@ -2,6 +2,7 @@ package dev.steelyard.streams.internal.job;
 
 import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.Motion;
+import dev.steelyard.models.Place;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.models.Sensors;
 import dev.steelyard.models.TangentPlane;
@@ -14,8 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a job's sensors. */
 final class SensorReader {
-    private static final List<String> TYPES = List.of("direct", "linear", "lat-lon", "poisson", "volatility", "class");
-    private static final String GAUSSIAN_KEYS = "type fields sd R sdFields covarianceFields offset bias ";
+    private static final List<String> TYPES = List.of(
+            "direct",
+            "linear",
+            "total",
+            "lat-lon",
+            "range",
+            "bearing",
+            "range-bearing",
+            "range-rate",
+            "poisson",
+            "volatility",
+            "class");
+    private static final String GAUSSIAN_KEYS = "type fields sd R sdFields covarianceFields offset bias angles ";
 
     private final Motion motion;
     private final Fields fields;
@@ -41,6 +53,8 @@ final class SensorReader {
                     case "direct" -> GAUSSIAN_KEYS + "states";
                     case "linear" -> GAUSSIAN_KEYS + "H";
                     case "lat-lon" -> GAUSSIAN_KEYS + "origin";
+                    case "range", "bearing", "range-bearing", "range-rate" -> GAUSSIAN_KEYS + "at atFields";
+                    case "total" -> GAUSSIAN_KEYS;
                     case "class" -> GAUSSIAN_KEYS + "class";
                     default -> "type fields state";
                 });
@@ -54,7 +68,7 @@ final class SensorReader {
         Sensor named = setting.blame(() -> sensor.named(name, components));
         if (!(named instanceof GaussianSensor gaussian)) {
             setting.allow("type fields state class");
-            return new Feed(named, values, List.of(), List.of(), false);
+            return new Feed(named, values, List.of(), List.of(), List.of(), false);
         }
         String perRow = setting.oneOf("sdFields", "covarianceFields").orElse("");
         return new Feed(
@@ -62,6 +76,10 @@ final class SensorReader {
                 values,
                 perRow.equals("sdFields") ? sdFields(setting.get(perRow), size) : List.of(),
                 perRow.equals("covarianceFields") ? fieldsOf(setting.get(perRow), size * (size + 1) / 2) : List.of(),
+                setting.get("atFields")
+                        .change(
+                                List.<Field>of(),
+                                (none, at) -> fieldsOf(at, at.items().size())),
                 latLon);
     }
 
@@ -74,12 +92,29 @@ final class SensorReader {
                 takeOrigin(setting.get("origin"));
                 yield Sensors.direct(motion, states(setting.get("states"), 2), 1);
             }
+            case "total" -> Sensors.total(motion, 1);
+            case "range" -> Sensors.range(motion, place(setting, 1), 1);
+            case "bearing" -> Sensors.bearing(motion, place(setting, 1), 1);
+            case "range-bearing" -> Sensors.rangeBearing(motion, place(setting, 1), 1, 1);
+            case "range-rate" -> Sensors.rangeRate(motion, place(setting, 2), 1);
             case "poisson" ->
                 Sensors.poisson(motion, states(setting.get("state"), 1).get(0));
             case "volatility" ->
                 Sensors.volatility(motion, states(setting.get("state"), 1).get(0));
             default -> classes.create(setting.get("class"), Sensor.class);
         };
+    }
+
+    /** A moving sensor's fields hold so many numbers for each axis: its place, and for range rate then its velocity. */
+    private static Place place(Setting sensor, int perAxis) {
+        String key = sensor.oneOf("at", "atFields")
+                .orElseThrow(() -> sensor.error("needs its place: give at, or atFields if it moves"));
+        Setting given = sensor.get(key);
+        int size = given.items().size();
+        if (key.equals("atFields") && size % perAxis != 0) {
+            throw given.error("must name the sensor's place and then its velocity");
+        }
+        return given.blame(() -> key.equals("at") ? Place.at(given.vector(size)) : Place.moving(size / perAxis));
     }
 
     private double[][] matrixH(Setting h, int size) {
@@ -120,6 +155,11 @@ final class SensorReader {
         GaussianSensor sensor = hasNoise ? plain : plain.withNoisePerReading();
         sensor = setting.get("sd").change(sensor, (it, sd) -> it.withNoise(sd.sdAsCovariance(size)));
         sensor = setting.get("R").change(sensor, (it, r) -> it.withNoise(r.covariance(size)));
+        sensor = setting.get("angles")
+                .change(
+                        sensor,
+                        (it, angles) ->
+                                it.withAngles(angles.choices(it.components()).toArray(String[]::new)));
         sensor = setting.get("offset").change(sensor, (it, offset) -> it.withOffset(offset.vector(size)));
         return setting.get("bias")
                 .change(

@@ -95,6 +95,10 @@ final class Setting {
         return node instanceof MappingNode;
     }
 
+    boolean isList() {
+        return node instanceof SequenceNode;
+    }
+
     /** The result of a change that this setting makes, or the thing unchanged if it is absent. */
     <T> T change(T thing, BiFunction<T, Setting, T> change) {
         return isPresent() ? blame(() -> change.apply(thing, this)) : thing;
@@ -174,6 +178,10 @@ final class Setting {
         return text();
     }
 
+    List<String> choices(Collection<String> choices) {
+        return items().stream().map(item -> item.choice(choices)).toList();
+    }
+
     /** The constant with this name in lower case. */
     <E extends Enum<E>> E constant(List<E> constants) {
         List<String> names = constants.stream()
@@ -195,6 +203,14 @@ final class Setting {
             throw error(Row.quote(text()) + " is not a finite number");
         }
         return value;
+    }
+
+    double numberOr(double otherwise) {
+        return isPresent() ? number() : otherwise;
+    }
+
+    double positive() {
+        return blame(() -> Checks.positive("it", number()));
     }
 
     double nonNegative() {
@@ -250,7 +266,7 @@ final class Setting {
 
     /** A list of so many numbers, or one number that stands for each. */
     double[] vector(int size, ToDoubleFunction<Setting> read) {
-        return node instanceof SequenceNode
+        return isList()
                 ? items(size).stream().mapToDouble(read).toArray()
                 : Matrices.filled(size, read.applyAsDouble(this));
     }
@@ -286,7 +302,7 @@ final class Setting {
     }
 
     private boolean isNested() {
-        return items().stream().anyMatch(item -> item.node instanceof SequenceNode);
+        return items().stream().anyMatch(Setting::isList);
     }
 
     private Node required() {

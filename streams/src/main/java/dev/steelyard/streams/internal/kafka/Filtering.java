@@ -10,11 +10,16 @@ import dev.steelyard.streams.internal.tracks.Estimate;
 import dev.steelyard.streams.internal.tracks.Track;
 import dev.steelyard.streams.internal.tracks.Tracker;
 import dev.steelyard.streams.internal.tracks.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +27,15 @@ import org.jspecify.annotations.Nullable;
 final class Filtering extends ContextualProcessor<byte[], byte[], byte[], Filtering.Output> implements Tracker.Store {
     static final String STORE = "tracks";
 
+    // In milliseconds.
+    private static final double SHORTEST_SWEEP = 60_000;
+    private static final double LONGEST_SWEEP = 3_600_000;
+
     private final Tracker tracker;
     private final JsonDecoder decoder;
     private final boolean rekeyed;
+    private final double expire;
+    private long lastSweep = Long.MIN_VALUE;
     private final Consumer<Verdict> listener;
     private @Nullable KeyValueStore<String, byte[]> store;
 
@@ -36,6 +47,7 @@ final class Filtering extends ContextualProcessor<byte[], byte[], byte[], Filter
         tracker = new Tracker(plan);
         decoder = new JsonDecoder(plan.fields());
         this.rekeyed = rekeyed;
+        expire = plan.input().expire();
         this.listener = listener;
     }
 
@@ -43,6 +55,12 @@ final class Filtering extends ContextualProcessor<byte[], byte[], byte[], Filter
     public void init(ProcessorContext<byte[], Output> context) {
         super.init(context);
         store = context.getStateStore(STORE);
+        if (Double.isFinite(expire)) {
+            context.schedule(
+                    Duration.ofMillis((long) Math.min(LONGEST_SWEEP, Math.max(SHORTEST_SWEEP, 1000 * expire))),
+                    PunctuationType.STREAM_TIME,
+                    this::freeIdleKeys);
+        }
     }
 
     @Override
@@ -76,7 +94,22 @@ final class Filtering extends ContextualProcessor<byte[], byte[], byte[], Filter
 
     @Override
     public void put(String key, Track track) {
-        Objects.requireNonNull(store).put(key, track.save());
+        Objects.requireNonNull(store).put(key, tracker.save(track));
+    }
+
+    // By the time of the sweep before, so that one record with a wild timestamp frees nothing.
+    private void freeIdleKeys(long now) {
+        KeyValueStore<String, byte[]> tracks = Objects.requireNonNull(store);
+        List<String> idle = new ArrayList<>();
+        try (KeyValueIterator<String, byte[]> all = tracks.all()) {
+            all.forEachRemaining(track -> {
+                if ((double) lastSweep - Track.timestampOf(track.value) > 1000 * expire) {
+                    idle.add(track.key);
+                }
+            });
+        }
+        idle.forEach(tracks::delete);
+        lastSweep = Math.min(now, context().currentSystemTimeMs());
     }
 
     private void forward(Record<byte[], byte[]> cause, Output output) {

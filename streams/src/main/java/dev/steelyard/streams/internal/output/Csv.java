@@ -36,9 +36,13 @@ public final class Csv<T> implements Sink<T> {
         boolean timed = plan.input().time() != null;
         List<String> extras = plan.hasLatLon() ? List.of("lat", "lon") : List.of();
         List<String> header = new ArrayList<>(labels(keyed, "key", timed, "time", "status"));
-        plan.model().states().forEach(state -> header.add(asText(state)));
-        plan.model().states().forEach(state -> header.add(asText(state + "_sd")));
+        plan.states().forEach(state -> header.add(asText(state)));
+        plan.states().forEach(state -> header.add(asText(state + "_sd")));
         header.addAll(extras);
+        boolean rewinds = plan.input().window() > 0;
+        if (rewinds) {
+            header.add("stateTime");
+        }
         header.stream()
                 .filter(name -> Collections.frequency(header, name) > 1)
                 .findFirst()
@@ -56,6 +60,9 @@ public final class Csv<T> implements Sink<T> {
                 row.add(Numbers.text(Math.sqrt(result.covariance[i][i])));
             }
             extras.forEach(name -> row.add(Numbers.text((Double) result.extras.getOrDefault(name, Double.NaN))));
+            if (rewinds) {
+                row.add(asText(estimate.stateTime()));
+            }
             return row;
         });
     }

@@ -25,12 +25,8 @@ public final class Records {
         if (!estimate.key().isEmpty()) {
             json.writeStringField("key", estimate.key());
         }
-        if (estimate.timeIsText()) {
-            json.writeStringField("time", estimate.time());
-        } else if (!estimate.time().isEmpty()) {
-            json.writeFieldName("time");
-            Json.numberOrText(json, estimate.time());
-        }
+        writeTime(json, "time", estimate.time(), estimate.timeIsText());
+        writeTime(json, "stateTime", estimate.stateTime(), estimate.timeIsText());
         json.writeStringField("status", result.status);
         json.writeObjectFieldStart("state");
         for (int i = 0; i < result.mean.length; i++) {
@@ -41,7 +37,7 @@ public final class Records {
         for (Map.Entry<String, Object> extra : result.extras.entrySet()) {
             Json.field(json, extra.getKey(), extra.getValue());
         }
-        Json.field(json, "logLikelihood", result.logLikelihood);
+        Json.field(json, result.isScore ? "score" : "logLikelihood", result.logLikelihood);
         writeSensors(json, result);
         if (!result.warnings.isEmpty()) {
             Json.field(json, "warnings", result.warnings);
@@ -83,30 +79,54 @@ public final class Records {
         json.writeEndObject();
     }
 
+    private static void writeTime(JsonGenerator json, String name, String time, boolean isText) throws IOException {
+        if (isText && !time.isEmpty()) {
+            json.writeStringField(name, time);
+        } else if (!time.isEmpty()) {
+            json.writeFieldName(name);
+            Json.numberOrText(json, time);
+        }
+    }
+
     private static void writeSensors(JsonGenerator json, Result result) throws IOException {
         json.writeObjectFieldStart("sensors");
-        for (int i = 0; i < result.updates.size(); i++) {
-            Update update = result.updates.get(i);
+        for (Update update : result.updates) {
             json.writeObjectFieldStart(update.sensor().name());
             Json.field(json, "innovation", update.innovation());
             Json.field(json, "nis", update.nis());
             json.writeNumberField("dof", update.dof());
             Json.field(json, "pValue", update.pValue());
-            if (update.status() == Status.GATED) {
-                json.writeBooleanField("gated", true);
-            }
-            if (i < result.explanations.size()) {
-                writeExplanation(json, result.explanations.get(i));
+            writeRobustness(json, update);
+            for (Explanation explanation : result.explanations) {
+                if (explanation.update().sensor().equals(update.sensor())) {
+                    writeExplanation(json, explanation);
+                }
             }
             json.writeEndObject();
         }
         json.writeEndObject();
     }
 
+    // Each is written only where it differs from ordinary Bayes.
+    private static void writeRobustness(JsonGenerator json, Update update) throws IOException {
+        if (update.status() == Status.GATED) {
+            json.writeBooleanField("gated", true);
+        } else if (update.weight() != 1) {
+            Json.field(json, "weight", update.weight());
+        }
+        if (update.eta() != 1) {
+            Json.field(json, "eta", update.eta());
+        }
+        if (update.isTakeover()) {
+            json.writeBooleanField("takeover", true);
+        }
+    }
+
     private static void writeExplanation(JsonGenerator json, Explanation explanation) throws IOException {
         Json.field(json, "prediction", explanation.prediction());
         Json.field(json, "reading", explanation.reading());
         Json.field(json, "posterior", explanation.posterior());
+        Json.field(json, "estimate", explanation.estimate());
         Json.field(json, "priorWeight", explanation.priorWeight());
         Json.field(json, "readingWeight", explanation.readingWeight());
         Json.field(json, "priorSampleSize", explanation.priorSampleSize());

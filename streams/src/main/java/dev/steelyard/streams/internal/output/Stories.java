@@ -16,10 +16,11 @@ public final class Stories {
             story.append(", time ").append(estimate.time());
         }
         story.append('\n');
-        if (estimate.result().explanations.isEmpty()) {
+        if (estimate.result().status.equals("predicted")) {
             story.append("Nothing was read, so the prediction stands.\n");
         }
         estimate.result().explanations.forEach(each -> story.append(each).append('\n'));
+        estimate.result().notes.forEach(note -> story.append(note).append('\n'));
         return story.append('\n').toString();
     }
 }

@@ -75,13 +75,18 @@ public final class Clock {
 
     /** The text of a simulated time, so many seconds from the start. */
     public String write(BigDecimal seconds) {
-        if (format == null) {
+        return write(format == null ? seconds : seconds.add(BigDecimal.valueOf(SIMULATED_START.getEpochSecond())), "0");
+    }
+
+    /** The text of a time: in the job's format if it has one, and otherwise a number or an ISO timestamp, like the example. */
+    public String write(BigDecimal seconds, String example) {
+        if (format == null && !Double.isNaN(Numbers.parse(example.strip()))) {
             return seconds.movePointRight(unitDigits).stripTrailingZeros().toPlainString();
         }
-        Instant instant = SIMULATED_START
-                .plusSeconds(seconds.longValue())
-                .plusNanos(seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
-        return format.format(instant.atZone(ZoneOffset.UTC));
+        Instant instant = Instant.ofEpochSecond(
+                seconds.longValue(),
+                seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
+        return format == null ? instant.toString() : format.format(instant.atZone(ZoneOffset.UTC));
     }
 
     /** The shortest of a second, a minute, an hour and a day that shows in the text. */
@@ -99,11 +104,7 @@ public final class Clock {
         if (number == 0 || (unitDigits == 0 && text.chars().allMatch(Character::isDigit))) {
             return new Moment(number, 0);
         }
-        BigDecimal seconds = new BigDecimal(text).movePointLeft(unitDigits);
-        long whole = seconds.longValue();
-        return new Moment(
-                (double) whole,
-                seconds.subtract(BigDecimal.valueOf(whole)).movePointRight(9).doubleValue());
+        return Moment.of(new BigDecimal(text).movePointLeft(unitDigits));
     }
 
     // A format may leave out the day of the month, or the date, the time or the zone.

@@ -1,5 +1,7 @@
 package dev.steelyard.streams.internal.rows;
 
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,13 @@ public final class Row {
         quoted = new boolean[fields];
         this.line = line;
         this.raw = raw;
+    }
+
+    /** A row that has these cells, by their fields' names, and came from no file. */
+    public static Row of(List<Field> fields, Map<String, String> cells) {
+        Row row = new Row(fields.size(), 0, cells::toString);
+        fields.forEach(field -> row.cells[field.slot()] = cells.get(field.name()));
+        return row;
     }
 
     /** A user's text as errors quote it: short, and on one line. */
@@ -79,6 +88,15 @@ public final class Row {
     /** Whether a field came as a JSON string. */
     public boolean isQuoted(Field field) {
         return quoted[field.slot()];
+    }
+
+    /** A field's finite number, which must be there. */
+    public double required(Field field) {
+        double value = number(field);
+        if (Double.isNaN(value)) {
+            throw new IllegalArgumentException(field.name() + " is missing");
+        }
+        return value;
     }
 
     /** A field's finite number, or NaN if it is missing. */

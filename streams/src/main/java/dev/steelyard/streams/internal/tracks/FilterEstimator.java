@@ -6,9 +6,11 @@ import dev.steelyard.filters.Filter;
 import dev.steelyard.filters.Status;
 import dev.steelyard.filters.Update;
 import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.TangentPlane;
 import dev.steelyard.streams.internal.job.Feed;
+import dev.steelyard.streams.internal.job.FilterPlan;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Moment;
@@ -26,7 +28,8 @@ final class FilterEstimator implements Estimator {
     private static final String STRAYED = "A key has strayed over 200 km from its first fix, where the plane distorts"
             + " distances. Give the lat-lon sensor an origin near the middle, or split the track.";
 
-    private final Plan plan;
+    private final FilterPlan plan;
+    private final @Nullable Field sensorField;
     private final Filter filter;
     private final List<Feed> feeds;
     private final List<String> sensorNames;
@@ -36,16 +39,19 @@ final class FilterEstimator implements Estimator {
     private final boolean keepsReadings;
     private final boolean hasLatLon;
     private final boolean learnsNoise;
+    private final boolean hasLikelihood;
 
-    FilterEstimator(Plan plan, boolean keepsReadings) {
+    FilterEstimator(Plan job, boolean keepsReadings) {
         this.keepsReadings = keepsReadings;
-        this.plan = plan;
+        plan = job.filter();
+        sensorField = job.input().sensor();
         filter = plan.method().bind(plan.model());
         feeds = plan.feeds();
         sensorNames = feeds.stream().map(feed -> feed.sensor().name()).toList();
         readings = feeds.stream().map(feed -> Reading.of(feed.sensor())).toArray(Reading[]::new);
         control = new double[plan.controls().size()];
-        hasLatLon = plan.hasLatLon();
+        hasLatLon = job.hasLatLon();
+        hasLikelihood = filter.hasLikelihood();
         learnsNoise = plan.learnsNoise();
     }
 
@@ -57,6 +63,9 @@ final class FilterEstimator implements Estimator {
     @Override
     public Memory restore(byte[] saved) {
         ByteBuffer bytes = ByteBuffer.wrap(saved);
+        if (bytes.getInt() != Track.FILTER) {
+            throw new IllegalArgumentException("it is stored as a pair, but this job has a filter");
+        }
         double latitude = bytes.getDouble();
         double longitude = bytes.getDouble();
         // A belief is in metres from the origin that it was made with, whatever the job says now.
@@ -91,7 +100,8 @@ final class FilterEstimator implements Estimator {
     }
 
     private void weigh(Belief belief, Reading reading, boolean explain, Result result) {
-        Explanation explanation = explain ? filter.explain(belief, reading) : null;
+        Explanation explanation =
+                explain && reading.sensor() instanceof GaussianSensor ? filter.explain(belief, reading) : null;
         Status status = filter.observe(belief, reading);
         if (keepsReadings) {
             result.readings.add(reading.copy());
@@ -106,10 +116,19 @@ final class FilterEstimator implements Estimator {
         update.warning().ifPresent(result.warnings::add);
         if (explanation != null) {
             result.explanations.add(explanation);
+        } else if (explain) {
+            result.notes.add(update + ". Its noise is not Gaussian, so its update is no weighted average.");
         }
     }
 
+    private Result blank() {
+        int size = plan.states().size();
+        return new Result(plan.states(), new double[size], new double[size][]);
+    }
+
     private void describe(Belief belief, @Nullable TangentPlane plane, Result result) {
+        result.plane = plane;
+        result.isScore = !hasLikelihood;
         System.arraycopy(belief.mean(), 0, result.mean, 0, result.mean.length);
         System.arraycopy(belief.covariance(), 0, result.covariance, 0, result.mean.length);
         if (hasLatLon) {
@@ -126,7 +145,12 @@ final class FilterEstimator implements Estimator {
             Map<String, double[][]> noise = new LinkedHashMap<>();
             feeds.forEach(feed -> belief.noise(feed.sensor())
                     .ifPresent(r -> noise.put(feed.sensor().name(), r)));
+            result.noise = noise;
             result.extras.put("noise", noise);
+        }
+        if (plan.tunesItself()) {
+            result.processNoiseScale = belief.processNoiseScale();
+            result.extras.put("qScale", result.processNoiseScale);
         }
         if (plan.type().equals("particle")) {
             result.extras.put("ess", belief.effectiveSampleSize().orElse(Double.NaN));
@@ -144,7 +168,7 @@ final class FilterEstimator implements Estimator {
 
         @Override
         public Result observe(Row row, Moment time, boolean explain) {
-            Field sensorField = plan.input().sensor();
+
             int first = sensorField == null ? 0 : sensorNamedBy(row, sensorField);
             int end = sensorField == null ? feeds.size() : first + 1;
             Arrays.setAll(control, i -> row.number(plan.controls().get(i)));
@@ -155,20 +179,33 @@ final class FilterEstimator implements Estimator {
             }
             // The filter refuses one reading whole. A row of several must not be left half applied.
             Belief next = end - first > 1 ? belief.copy() : belief;
-            Result result = new Result(plan.model().states());
+            Result result = blank();
             for (int i = first; i < end; i++) {
                 weigh(next, readings[i], explain, result);
             }
             belief = next;
             plane = nextPlane;
-            result.plane = plane;
             describe(belief, plane, result);
             return result;
         }
 
         @Override
+        public Result predict(Moment time) {
+            Result result = blank();
+            filter.observe(belief, Reading.of(feeds.get(0).sensor()).at(time.seconds(), time.nanos()));
+            describe(belief, plane, result);
+            return result;
+        }
+
+        @Override
+        public Memory copy() {
+            return new Tracked(belief.copy(), plane);
+        }
+
+        @Override
         public byte[] save() {
             return new Bytes()
+                    .putInt(Track.FILTER)
                     .put(plane == null ? Double.NaN : plane.latitude())
                     .put(plane == null ? Double.NaN : plane.longitude())
                     .putSized(belief.save())

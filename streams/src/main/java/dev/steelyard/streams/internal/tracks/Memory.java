@@ -8,5 +8,10 @@ interface Memory {
     /** Weighs a row. If that throws, nothing has changed. */
     Result observe(Row row, Moment time, boolean explain);
 
+    /** Moves on to a later time, with no reading. */
+    Result predict(Moment time);
+
+    Memory copy();
+
     byte[] save();
 }

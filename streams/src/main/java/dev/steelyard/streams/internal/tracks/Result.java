@@ -21,6 +21,8 @@ public final class Result {
     public final List<Explanation> explanations = new ArrayList<>();
     /** Copies of all the row's readings, missing ones too, if they were asked for. */
     public final List<Reading> readings = new ArrayList<>();
+    /** The same in words, where there is no {@link Explanation} to tell it. */
+    public final List<String> notes = new ArrayList<>();
     /** Further output by name: numbers, arrays, and maps of them. */
     public final Map<String, Object> extras = new LinkedHashMap<>();
 
@@ -28,12 +30,32 @@ public final class Result {
 
     public String status = "predicted";
     public double logLikelihood;
+    /** Whether that is a score, under a loss that has no density. */
+    public boolean isScore;
+    /** Whether the row was its track's first. */
+    public boolean startsTrack;
+    /** The R that has been learnt for each sensor. */
+    public Map<String, double[][]> noise = Map.of();
+
+    public double processNoiseScale = 1;
     /** The plane of its lat-lon sensors, once there is one. */
     public @Nullable TangentPlane plane;
 
-    Result(List<String> states) {
+    Result(List<String> states, double[] mean, double[][] covariance) {
         this.states = states;
-        mean = new double[states.size()];
-        covariance = new double[mean.length][];
+        this.mean = mean;
+        this.covariance = covariance;
+    }
+
+    /** What this row did, with the state of a later one and this change in the track's log-likelihood. */
+    Result withStateOf(Result later, double change) {
+        System.arraycopy(later.mean, 0, mean, 0, mean.length);
+        System.arraycopy(later.covariance, 0, covariance, 0, mean.length);
+        extras.putAll(later.extras);
+        noise = later.noise;
+        processNoiseScale = later.processNoiseScale;
+        plane = later.plane;
+        logLikelihood = change;
+        return this;
     }
 }

@@ -1,28 +1,48 @@
 package dev.steelyard.streams.internal.tracks;
 
 import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Moment;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** All that is kept for one key. Its bytes are described in docs/formats.md. */
 public final class Track {
+    /** What a saved memory starts with. */
+    static final int FILTER = 0;
+
+    static final int PAIR = 1;
+
     private static final int VERSION = 1;
 
-    final Memory memory;
+    Memory memory;
 
-    /** The time of the last accepted row; null before the first. */
+    /** The time of the newest row; null before the first. */
     @Nullable
     Moment time;
+    /** That time as it came. */
+    String timeText = "";
     /** That row's readings, if repeats are being dropped. */
     double[] values = new double[0];
+    /** The Kafka timestamp of the last row to arrive. */
+    long timestamp;
+
+    @Nullable
+    History history;
 
     Track(Memory memory) {
         this.memory = memory;
     }
 
-    static Track restore(byte[] saved, Estimator estimator) {
+    /** The Kafka timestamp of a stored track's last row, without opening the rest. */
+    public static long timestampOf(byte[] saved) {
+        return ByteBuffer.wrap(saved).getLong(Integer.BYTES);
+    }
+
+    static Track restore(byte[] saved, Estimator estimator, List<Field> fields) {
         if (!Bytes.isSealed(saved)) {
             throw new IllegalArgumentException("the stored track is damaged: its checksum is wrong");
         }
@@ -32,23 +52,47 @@ public final class Track {
             throw new IllegalArgumentException(
                     "the track was stored in format " + version + ", but this release reads only up to " + VERSION);
         }
+        long timestamp = bytes.getLong();
         Track track = new Track(estimator.restore(Bytes.getSized(bytes)));
-        track.time = new Moment(bytes.getDouble(), bytes.getDouble());
+        track.timestamp = timestamp;
+        track.time = readTime(bytes);
+        track.timeText = readText(bytes);
         track.values = new double[bytes.getInt()];
         Bytes.get(bytes, track.values);
+        track.history = bytes.getInt() == 0 ? null : History.read(bytes, estimator, fields);
         return track;
     }
 
-    /** The bytes of a track that has accepted a row. */
-    public byte[] save() {
-        Moment last = Objects.requireNonNull(time);
-        return new Bytes()
-                .putInt(VERSION)
-                .putSized(memory.save())
-                .put(last.seconds())
-                .put(last.nanos())
-                .putInt(values.length)
-                .put(values)
-                .sealed();
+    byte[] save(List<Field> fields) {
+        Bytes bytes = new Bytes().putInt(VERSION).putLong(timestamp).putSized(memory.save());
+        writeTime(time, bytes);
+        writeText(timeText, bytes);
+        bytes.putInt(values.length).put(values).putInt(history == null ? 0 : 1);
+        if (history != null) {
+            history.write(bytes, fields);
+        }
+        return bytes.sealed();
+    }
+
+    /** The time of the newest row, of a track that has accepted one. */
+    public Moment time() {
+        return Objects.requireNonNull(time);
+    }
+
+    static void writeTime(@Nullable Moment time, Bytes bytes) {
+        bytes.put(time == null ? Double.NaN : time.seconds()).put(time == null ? 0 : time.nanos());
+    }
+
+    static @Nullable Moment readTime(ByteBuffer bytes) {
+        Moment time = new Moment(bytes.getDouble(), bytes.getDouble());
+        return Double.isNaN(time.seconds()) ? null : time;
+    }
+
+    static void writeText(String text, Bytes bytes) {
+        bytes.putSized(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    static String readText(ByteBuffer bytes) {
+        return new String(Bytes.getSized(bytes), StandardCharsets.UTF_8);
     }
 }

@@ -2,6 +2,7 @@ package dev.steelyard.streams.internal.tracks;
 
 import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.streams.internal.job.Input;
+import dev.steelyard.streams.internal.job.PairPlan;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Field;
@@ -9,12 +10,14 @@ import dev.steelyard.streams.internal.rows.Lines;
 import dev.steelyard.streams.internal.rows.Moment;
 import dev.steelyard.streams.internal.rows.Numbers;
 import dev.steelyard.streams.internal.rows.Row;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one path from a row to an estimate, for one thread. Files and Kafka differ only in where tracks are kept. */
@@ -22,6 +25,7 @@ public final class Tracker {
     private static final int LONGEST_KEY = 1000;
 
     private final Input input;
+    private final List<Field> fields;
     private final Estimator estimator;
     private final List<Field> readingFields;
 
@@ -41,7 +45,10 @@ public final class Tracker {
     /** The same, with each result holding the readings that led to it if asked. */
     public Tracker(Plan plan, boolean keepsReadings) {
         input = plan.input();
-        estimator = new FilterEstimator(plan, keepsReadings);
+        fields = plan.fields().all();
+        estimator = plan.inference() instanceof PairPlan pair
+                ? new PairEstimator(pair)
+                : new FilterEstimator(plan, keepsReadings);
         readingFields = estimator.readingFields();
     }
 
@@ -66,7 +73,25 @@ public final class Tracker {
 
     /** Opens a stored track. */
     public Track restore(byte[] saved) {
-        return Track.restore(saved, estimator);
+        return Track.restore(saved, estimator, fields);
+    }
+
+    /** The bytes of a track, to be stored. */
+    public byte[] save(Track track) {
+        return track.save(fields);
+    }
+
+    /** Predictions of a track, so many seconds apart. The track does not change. */
+    public Stream<Estimate> forecast(String key, Track track, long steps, BigDecimal every) {
+        Memory memory = track.memory.copy();
+        return Stream.iterate(track.time().plus(every), time -> time.plus(every))
+                .limit(steps)
+                .map(time -> {
+                    Result result = memory.predict(time);
+                    result.status = "forecast";
+                    String text = input.time() == null ? "" : input.clock().write(time.exactly(), track.timeText);
+                    return new Estimate(Row.of(fields, Map.of()), key, text, false, "", result);
+                });
     }
 
     /**
@@ -83,9 +108,17 @@ public final class Tracker {
             String key = keyOf(row, input);
             boolean explained = explain.test(key);
             Track stored = store.get(key);
-            Track track = stored != null ? stored : new Track(estimator.start(key));
-            Verdict verdict = apply(row, key, track, explained);
+            Moment time = timeOf(row, stored);
+            // A truth that is not a number must refuse the row now, before it changes the belief.
+            input.truth().values().forEach(row::number);
+            boolean goesOn = stored != null && Math.abs(time.since(stored.time())) <= input.expire();
+            Track track = stored != null && goesOn ? stored : new Track(estimator.start(key));
+            Verdict verdict = goesOn && time.since(track.time()) < 0
+                    ? rewind(row, key, time, track, explained)
+                    : advance(row, key, time, track, explained);
             if (verdict instanceof Estimate) {
+                Envelope envelope = row.envelope();
+                track.timestamp = envelope == null ? 0 : envelope.timestamp();
                 store.put(key, track);
             }
             return verdict;
@@ -94,37 +127,67 @@ public final class Tracker {
         }
     }
 
-    private Verdict apply(Row row, String key, Track track, boolean explain) {
-        Moment time = timeOf(row, track);
-        double elapsed = track.time == null ? Double.POSITIVE_INFINITY : time.since(track.time);
-        if (elapsed < 0) {
+    private Verdict advance(Row row, String key, Moment time, Track track, boolean explain) {
+        double[] values = input.dropsRepeats() ? fingerprint(row) : track.values;
+        if (input.dropsRepeats()
+                && track.time != null
+                && time.since(track.time) == 0
+                && Arrays.equals(values, track.values)) {
+            return repeat(row);
+        }
+        History history = input.window() == 0
+                ? null
+                : track.history != null ? track.history : new History(track.memory.copy(), track.time);
+        Result result = track.memory.observe(row, time, explain);
+        result.startsTrack = track.time == null;
+        if (history != null) {
+            history.append(row, time, result.logLikelihood, input.window());
+        }
+        Estimate estimate = estimate(row, key, "", result);
+        track.history = history;
+        track.time = time;
+        track.timeText = estimate.time();
+        track.values = values;
+        return estimate;
+    }
+
+    private Verdict rewind(Row row, String key, Moment time, Track track, boolean explain) {
+        double lateness = track.time().since(time);
+        History history = track.history;
+        if (lateness > input.window() || history == null || !history.reaches(time)) {
             return new Verdict.Rejection(
                     row,
                     "late",
-                    "the time is " + seconds(-elapsed) + " before the newest one"
-                            + (key.isEmpty() ? "" : " of its key"));
+                    "the time is " + seconds(lateness) + " before the newest one" + (key.isEmpty() ? "" : " of its key")
+                            + (input.window() > 0 ? ", which is beyond the window" : ""));
         }
-        double[] values = input.dropsRepeats() ? fingerprint(row) : track.values;
-        if (input.dropsRepeats() && elapsed == 0 && Arrays.equals(values, track.values)) {
-            return new Verdict.Rejection(row, "repeat", "the time and the readings are those of the previous row");
+        if (input.dropsRepeats() && history.has(time, other -> Arrays.equals(fingerprint(other), fingerprint(row)))) {
+            return repeat(row);
         }
-        // A truth that is not a number must refuse the row now, before it changes the belief.
-        input.truth().values().forEach(row::number);
-        Result result = track.memory.observe(row, time, explain);
-        track.time = time;
-        track.values = values;
+        History.Replay replay = history.insert(row, time, explain, input.window());
+        track.memory = replay.memory();
+        return estimate(row, key, track.timeText, replay.result());
+    }
+
+    private static Verdict repeat(Row row) {
+        return new Verdict.Rejection(row, "repeat", "the time and the readings are those of the previous row");
+    }
+
+    private Estimate estimate(Row row, String key, String stateTime, Result result) {
         Field field = input.time();
         Envelope envelope = row.envelope();
         String text = field != null ? row.text(field) : envelope != null ? Long.toString(envelope.timestamp()) : "";
-        return new Estimate(row, key, text, field != null && row.isQuoted(field), result);
+        return new Estimate(row, key, text, field != null && row.isQuoted(field), stateTime, result);
     }
 
-    private Moment timeOf(Row row, Track track) {
+    private Moment timeOf(Row row, @Nullable Track track) {
         Field field = input.time();
         Envelope envelope = row.envelope();
         Moment stamp = envelope == null ? null : Moment.of(Instant.ofEpochMilli(envelope.timestamp()));
         if (field == null) {
-            return stamp != null ? stamp : new Moment(track.time == null ? 0 : track.time.seconds() + 1, 0);
+            return stamp != null
+                    ? stamp
+                    : new Moment(track == null ? 0 : track.time().seconds() + 1, 0);
         }
         Moment time = input.clock().read(field, row.text(field).strip());
         if (stamp != null && time.since(stamp) > input.ahead()) {

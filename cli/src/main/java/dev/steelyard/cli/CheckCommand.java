@@ -1,0 +1,45 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.streams.internal.files.Checking;
+import dev.steelyard.streams.internal.files.FileRun;
+import dev.steelyard.streams.internal.files.Summary;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** steelyard check. */
+@Command(
+        name = "check",
+        description = "Say whether the data contradict the model, and how far the answer depends on its settings.",
+        footer = {"", "Example: steelyard check examples/nile.yaml examples/nile.csv"})
+final class CheckCommand extends FileCommand {
+    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
+    @Nullable
+    Path output;
+
+    private @Nullable Checking checking;
+
+    @Override
+    @Nullable
+    Path outputFile() {
+        return output;
+    }
+
+    @Override
+    FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) {
+        checking = new Checking(plan, out);
+        return new FileRun(plan, checking, rejections).keepingReadings();
+    }
+
+    @Override
+    Summary read(FileRun run, Console console) throws IOException {
+        return Objects.requireNonNull(checking).finish(super.read(run, console));
+    }
+}

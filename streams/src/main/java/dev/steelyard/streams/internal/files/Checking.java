@@ -1,0 +1,57 @@
+package dev.steelyard.streams.internal.files;
+
+import dev.steelyard.filters.diagnostics.ModelCheck;
+import dev.steelyard.filters.diagnostics.Sensitivity;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.tracks.Estimate;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Feeds a file's readings to a {@link ModelCheck}, and writes its findings at the end. */
+public final class Checking implements Sink<Estimate> {
+    private final ModelCheck check;
+    private final OutputStream out;
+    private final Tracks tracks = new Tracks();
+
+    /** For a run that keeps its readings. */
+    public Checking(Plan plan, OutputStream out) {
+        this.out = out;
+        check = ModelCheck.of(plan.method(), plan.model());
+    }
+
+    @Override
+    public void write(Estimate estimate) {
+        // A rewound row is out of order, and the others tell as much.
+        if (!estimate.isRewound()) {
+            String track = tracks.of(estimate);
+            estimate.result().readings.forEach(reading -> check.add(track, reading));
+        }
+    }
+
+    @Override
+    public void flush() {}
+
+    /** Writes the findings, and returns the run's summary with them added. */
+    public Summary finish(Summary summary) throws IOException {
+        out.write((check + "\n").getBytes(StandardCharsets.UTF_8));
+        summary.add(
+                "sensitivity",
+                check.sensitivities().stream().map(Checking::fieldsOf).toList(),
+                check.warnings());
+        return summary;
+    }
+
+    private static Map<String, Object> fieldsOf(Sensitivity each) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("setting", each.setting());
+        fields.put("factor", each.factor());
+        fields.put("state", each.state());
+        fields.put("shift", each.shift());
+        fields.put("shiftInSd", each.shiftInSd());
+        return fields;
+    }
+}

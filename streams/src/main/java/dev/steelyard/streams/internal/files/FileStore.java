@@ -1,0 +1,57 @@
+package dev.steelyard.streams.internal.files;
+
+import dev.steelyard.streams.internal.rows.Moment;
+import dev.steelyard.streams.internal.tracks.Track;
+import dev.steelyard.streams.internal.tracks.Tracker;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's tracks, in the order in which their keys first came.
+ *
+ * <p>Under {@code expire} it frees those that the file's time has left behind, which would start afresh anyway. It stops
+ * doing so if the keys prove not to share a clock.
+ */
+final class FileStore implements Tracker.Store {
+    private static final int FEWEST_BETWEEN_SWEEPS = 10_000;
+
+    private final Map<String, Track> tracks = new LinkedHashMap<>();
+    private final double expire;
+    private boolean frees;
+    private @Nullable Moment latest;
+    private long untilSweep = FEWEST_BETWEEN_SWEEPS;
+
+    FileStore(double expire) {
+        this.expire = expire;
+        frees = Double.isFinite(expire);
+    }
+
+    Map<String, Track> tracks() {
+        return tracks;
+    }
+
+    @Override
+    public @Nullable Track get(String key) {
+        return tracks.get(key);
+    }
+
+    @Override
+    public void put(String key, Track track) {
+        tracks.put(key, track);
+        if (frees) {
+            follow(track.time());
+        }
+    }
+
+    private void follow(Moment time) {
+        // The time before this row's, so that one wild time frees nothing.
+        Moment before = latest == null ? time : latest;
+        latest = time.since(before) > 0 ? time : before;
+        frees = before.since(time) <= expire;
+        if (frees && --untilSweep == 0) {
+            tracks.values().removeIf(track -> before.since(track.time()) > 2 * expire);
+            untilSweep = Math.max(FEWEST_BETWEEN_SWEEPS, tracks.size());
+        }
+    }
+}
