@@ -9,6 +9,7 @@ import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Matrices;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -104,7 +105,7 @@ public final class Belief {
         return Math.sqrt(covariance(state, state));
     }
 
-    /** The value that a state is below with this probability: Gaussian, Student t or from the particles. */
+    /** The value that a state is below with this probability: Gaussian, Student t, a mixture or from the particles. */
     public double quantile(int state, double probability) {
         if (!(probability > 0 && probability < 1)) {
             throw new IllegalArgumentException("a probability must be between 0 and 1, not " + probability);
@@ -129,6 +130,11 @@ public final class Belief {
     /** The factor on the model's Q that the self-tuning filter has learnt; 1 under any other. */
     public double processNoiseScale() {
         return estimate.processNoiseScale();
+    }
+
+    /** Each mode's probability, in the mixture's order. Empty under any other filter, and during a diffuse start. */
+    public Map<String, Double> modeProbabilities() {
+        return estimate.modeProbabilities();
     }
 
     /** For a cloud of particles, how many equally weighted ones it is worth: 1 / sum(w^2). */

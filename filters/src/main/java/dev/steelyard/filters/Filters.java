@@ -4,6 +4,7 @@ import dev.steelyard.filters.internal.Robustness;
 import dev.steelyard.filters.internal.gibbs.Radial;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.particle.Swarm;
+import java.util.List;
 
 /** The catalogue of methods. */
 public final class Filters {
@@ -38,6 +39,16 @@ public final class Filters {
     public static SelfTuningMethod selfTuning() {
         return new SelfTuningMethod(
                 Robustness.NONE.with(null, trust -> trust.withLoss(new Radial.Contaminated())), Learning.FROM_A_GUESS);
+    }
+
+    /** A Gaussian for each mode: interacting multiple models for manoeuvres or, with no switching, a Gaussian sum. */
+    public static MixtureMethod mixture(Mode... modes) {
+        return mixture(List.of(modes));
+    }
+
+    /** The same, from a list of modes. */
+    public static MixtureMethod mixture(List<Mode> modes) {
+        return MixtureMethod.of(modes);
     }
 
     /** The particle filter, for any model. */

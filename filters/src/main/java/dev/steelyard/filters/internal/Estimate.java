@@ -1,5 +1,6 @@
 package dev.steelyard.filters.internal;
 
+import java.util.Map;
 import java.util.OptionalDouble;
 import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,11 @@ public interface Estimate {
     /** The factor on the model's Q that has been learnt. */
     default double processNoiseScale() {
         return 1;
+    }
+
+    /** By name and in order, if it is a mixture of modes. */
+    default Map<String, Double> modeProbabilities() {
+        return Map.of();
     }
 
     /** The particles, if it is a cloud. */

@@ -1,5 +1,6 @@
 package dev.steelyard.filters.internal;
 
+import java.util.Map;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,11 @@ public abstract class Forwarding implements Estimate {
     @Override
     public double @Nullable [] noise(int sensor) {
         return source().noise(sensor);
+    }
+
+    @Override
+    public Map<String, Double> modeProbabilities() {
+        return source().modeProbabilities();
     }
 
     @Override

@@ -1,0 +1,51 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.filters.internal.mixture.Hypothesis;
+import dev.steelyard.models.GaussianMotion;
+import dev.steelyard.models.Prior;
+import dev.steelyard.models.internal.Checks;
+import java.util.List;
+
+/** One part of a {@link Filters#mixture mixture}: a way in which the state may move, or a place where it may start. Immutable. */
+public final class Mode {
+    final Hypothesis own;
+
+    private Mode(Hypothesis own) {
+        this.own = own;
+    }
+
+    /** A mode that does not yet differ from the model. */
+    public static Mode named(String name) {
+        Checks.names("modes", List.of(name));
+        return new Mode(new Hypothesis(name, null, 1, null, 1));
+    }
+
+    /** Its own motion, with the states, angles and controls of the model's; by default the model's. */
+    public Mode motion(GaussianMotion motion) {
+        return new Mode(new Hypothesis(own.name(), motion, own.noiseScale(), own.prior(), own.probability()));
+    }
+
+    /** A factor on its motion's Q; by default 1. */
+    public Mode noiseScale(double factor) {
+        Checks.nonNegative("the noise scale of mode " + own.name(), factor);
+        return new Mode(new Hypothesis(own.name(), own.motion(), factor, own.prior(), own.probability()));
+    }
+
+    /**
+     * Its own prior, in place of the model's. Neither may be diffuse. A belief that is started from another prior than
+     * the model's starts every mode from that one.
+     */
+    public Mode prior(Prior prior) {
+        if (prior.isDiffuse()) {
+            throw new IllegalArgumentException(
+                    "the prior of mode " + own.name() + " cannot be diffuse: only the model's can");
+        }
+        return new Mode(new Hypothesis(own.name(), own.motion(), own.noiseScale(), prior, own.probability()));
+    }
+
+    /** How probable it is at the start, relative to the other modes; by default 1. */
+    public Mode probability(double relative) {
+        Checks.nonNegative("the probability of mode " + own.name(), relative);
+        return new Mode(new Hypothesis(own.name(), own.motion(), own.noiseScale(), own.prior(), relative));
+    }
+}

@@ -1,0 +1,208 @@
+package dev.steelyard.filters.internal.mixture;
+
+import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.filters.internal.Rungs;
+import dev.steelyard.filters.internal.Setup;
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.filters.internal.kalman.Predictor;
+import dev.steelyard.filters.internal.kalman.Recursion;
+import dev.steelyard.models.LinearSensor;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Angles;
+import dev.steelyard.models.internal.Interval;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Interacting multiple models. Each mode starts a step from the merged Gaussians of those that it may have come from,
+ * moves by its own motion, and is weighted by its likelihood. With no switching nothing is merged: a Gaussian sum.
+ */
+public final class MixtureEngine implements Engine {
+    private final int states;
+    private final List<Hypothesis> modes;
+    private final List<String> names;
+    private final Switching switching;
+    private final Recursion recursion;
+    private final Predictor[] predictors;
+    private final Innovations[] innovations;
+    private final Gaussian modelPrior;
+    private final GaussianSum initial;
+    private final GaussianSum predicted;
+    private final GaussianSum posterior;
+    private final Gaussian merged;
+    private final double[] origins;
+
+    /** For a Gaussian model. */
+    public MixtureEngine(Setup setup, List<Hypothesis> modes, Switching switching) {
+        Model model = setup.model();
+        Rungs.requireGaussian("the mixture", model);
+        this.modes = modes;
+        this.switching = switching;
+        states = setup.states();
+        names = modes.stream().map(Hypothesis::name).toList();
+        recursion = new Recursion(setup);
+        predictors = modes.stream()
+                .map(mode -> new Predictor(mode.motionIn(model), states, setup.expansion()))
+                .toArray(Predictor[]::new);
+        innovations = setup.channels().stream().map(Innovations::new).toArray(Innovations[]::new);
+        modelPrior = Gaussian.of(model, model.prior());
+        initial = new GaussianSum(names, states, Angles.indices(model.states(), model.angles()));
+        predicted = initial.copy();
+        posterior = initial.copy();
+        Arrays.setAll(initial.members, i -> modes.get(i).priorIn(model));
+        Arrays.setAll(initial.logWeights, i -> Math.log(modes.get(i).probability()));
+        LogWeights.normalise(initial.logWeights);
+        merged = new Gaussian(states);
+        origins = new double[modes.size()];
+    }
+
+    @Override
+    public String layout() {
+        return "mixture of " + names;
+    }
+
+    /** The modes' own priors take the place of the model's, and of no other Gaussian. */
+    @Override
+    public Estimate start(Gaussian from, long stream) {
+        GaussianSum sum = initial.copy();
+        if (!(modelPrior.isDetermined()
+                && Arrays.equals(from.mean, modelPrior.mean)
+                && Arrays.equals(from.ud, modelPrior.ud))) {
+            reset(sum, from);
+        }
+        return sum;
+    }
+
+    @Override
+    public void predict(Estimate estimate, Interval step) {
+        GaussianSum sum = (GaussianSum) estimate;
+        sum.set(move(sum, step));
+    }
+
+    @Override
+    public void observe(Estimate estimate, Interval step, Channel channel) {
+        GaussianSum sum = (GaussianSum) estimate;
+        GaussianSum prior = move(sum, step);
+        innovations[channel.index].clear();
+        for (int i = 0; i < predictors.length; i++) {
+            weigh(prior, i, channel);
+        }
+        // The innovation and its NIS are under the mixture's mean and covariance. The likelihood is the mixture's own.
+        if (channel.sensor instanceof LinearSensor) {
+            recursion.weigh(merge(prior.members, prior.logWeights), channel, 1, channel.outcome);
+        } else {
+            innovations[channel.index].report();
+        }
+        channel.outcome.logLikelihood = LogWeights.normalise(posterior.logWeights);
+        sum.set(channel.passesGate() ? checked(posterior, prior, step) : prior);
+    }
+
+    /** The modes' merged prediction. */
+    @Override
+    public Gaussian prediction(Estimate estimate, Interval step, Channel channel) {
+        GaussianSum prior = move((GaussianSum) estimate, step);
+        return merge(prior.members, prior.logWeights);
+    }
+
+    @Override
+    public void reset(Estimate estimate, Gaussian to) {
+        for (Gaussian member : ((GaussianSum) estimate).members) {
+            member.set(to, 1);
+        }
+    }
+
+    @Override
+    public Estimate read(ByteBuffer bytes) {
+        GaussianSum sum = initial.copy();
+        Bytes.get(bytes, sum.logWeights);
+        Arrays.setAll(sum.members, i -> Gaussian.read(bytes, states));
+        return sum;
+    }
+
+    /** The prediction, in scratch space; or the estimate itself if no time passes. */
+    private GaussianSum move(GaussianSum sum, Interval step) {
+        if (!step.moves()) {
+            return sum;
+        }
+        for (int i = 0; i < predictors.length; i++) {
+            predicted.logWeights[i] = switching.into(i, sum.logWeights, origins);
+            if (predicted.logWeights[i] == LogWeights.IMPOSSIBLE) {
+                continue;
+            }
+            try {
+                predictors[i].predict(
+                        merge(sum.members, origins), step, modes.get(i).noiseScale(), predicted.members[i]);
+            } catch (IllegalArgumentException failure) {
+                drop(predicted, i, failure);
+            }
+        }
+        // Otherwise rounding could leave a certain mode just over 1.
+        LogWeights.normalise(predicted.logWeights);
+        return checked(predicted, sum, step);
+    }
+
+    /** Writes one mode's posterior, and its weight times its likelihood. */
+    private void weigh(GaussianSum prior, int mode, Channel channel) {
+        posterior.logWeights[mode] = prior.logWeights[mode];
+        if (prior.logWeights[mode] == LogWeights.IMPOSSIBLE) {
+            return;
+        }
+        try {
+            posterior.members[mode].set(recursion.weigh(prior.members[mode], channel, 1, channel.outcome), 1);
+            if (Double.isNaN(channel.outcome.logLikelihood) && prior.probability(mode) == 0) {
+                throw channel.tooLarge();
+            }
+        } catch (IllegalArgumentException failure) {
+            drop(posterior, mode, failure);
+            return;
+        }
+        posterior.logWeights[mode] += channel.outcome.logLikelihood;
+        if (!(channel.sensor instanceof LinearSensor)) {
+            innovations[channel.index].add(prior.probability(mode), prior.members[mode], recursion.rows(channel));
+        }
+    }
+
+    /** The result, unless a mode that matters has overflowed. An impossible mode keeps its last Gaussian, unused. */
+    private GaussianSum checked(GaussianSum result, GaussianSum before, Interval step) {
+        for (int i = 0; i < predictors.length; i++) {
+            try {
+                if (result.logWeights[i] != LogWeights.IMPOSSIBLE) {
+                    recursion.commit(result.members[i], result.members[i], step);
+                }
+            } catch (IllegalArgumentException overflow) {
+                drop(result, i, overflow);
+            }
+            if (result.logWeights[i] == LogWeights.IMPOSSIBLE) {
+                result.members[i].set(before.members[i], 1);
+            }
+        }
+        return result;
+    }
+
+    // A mode whose probability has underflowed may wander out of its functions' range. That must not stop the others.
+    private static void drop(GaussianSum sum, int mode, IllegalArgumentException failure) {
+        if (sum.probability(mode) > 0) {
+            throw failure;
+        }
+        sum.logWeights[mode] = LogWeights.IMPOSSIBLE;
+    }
+
+    /** The Gaussian with a mixture's moments, in scratch space. The heaviest goes first, so no share is near 1. */
+    private Gaussian merge(Gaussian[] members, double[] logWeights) {
+        int best = LogWeights.best(logWeights);
+        merged.set(members[best], 1);
+        double total = Math.exp(logWeights[best]);
+        for (int i = 0; i < members.length; i++) {
+            double weight = i == best ? 0 : Math.exp(logWeights[i]);
+            if (weight > 0) {
+                total += weight;
+                recursion.merge(merged, members[i], weight / total, merged);
+            }
+        }
+        return merged;
+    }
+}

@@ -1,0 +1,5 @@
+/** The mixture filter. Not API. */
+@NullMarked
+package dev.steelyard.filters.internal.mixture;
+
+import org.jspecify.annotations.NullMarked;
