@@ -105,12 +105,21 @@ public final class Belief {
         return Math.sqrt(covariance(state, state));
     }
 
+    /** One state's standard deviation, by name. */
+    public double sd(String state) {
+        return sd(Checks.indexOf(state, states()));
+    }
+
     /** The value that a state is below with this probability: Gaussian, Student t, a mixture or from the particles. */
     public double quantile(int state, double probability) {
         if (!(probability > 0 && probability < 1)) {
             throw new IllegalArgumentException("a probability must be between 0 and 1, not " + probability);
         }
-        return estimate.quantile(state, probability);
+        double quantile = estimate.quantile(state, probability);
+        // An angle's quantiles lie around its mean, even where that takes them past pi.
+        return layout.isAngle[state]
+                ? quantile + 2 * Math.PI * Math.rint((mean(state) - estimate.quantile(state, 0.5)) / (2 * Math.PI))
+                : quantile;
     }
 
     /** The sum of {@link Update#logLikelihood()} over all the readings. */

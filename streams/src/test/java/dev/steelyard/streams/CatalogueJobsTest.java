@@ -12,6 +12,7 @@ import dev.steelyard.filters.KalmanMethod;
 import dev.steelyard.filters.LearningRate;
 import dev.steelyard.filters.Loss;
 import dev.steelyard.filters.Method;
+import dev.steelyard.filters.Mode;
 import dev.steelyard.models.LinearMotion;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Motion;
@@ -114,6 +115,15 @@ class CatalogueJobsTest {
                 Arguments.of(
                         "type: noise-learning, loss: imq, eta: auto",
                         Filters.noiseLearning().loss(Loss.imq()).eta(LearningRate.PREDICTIVE)),
+                Arguments.of(
+                        "type: mixture, switching: 0.2, modes: {calm: {}, left: {noiseScale: 3, probability: 2, motion: {type: coordinated-turn, q: 1, turnRate: 0.3}}}",
+                        Filters.mixture(
+                                        Mode.named("calm"),
+                                        Mode.named("left")
+                                                .noiseScale(3)
+                                                .probability(2)
+                                                .motion(Motions.knownTurn(0.3, 1)))
+                                .switching(0.2)),
                 Arguments.of(
                         "type: particle, loss: absolute", Filters.particle(1000).loss(Loss.absolute())));
     }

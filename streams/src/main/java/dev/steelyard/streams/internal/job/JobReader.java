@@ -71,7 +71,7 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
                 () -> Model.of(motion, prior, feeds.stream().map(Feed::sensor).toList()));
         MethodReader methods = new MethodReader(job.get("filter"), model);
         String type = methods.type(filterType);
-        Method method = methods.read(type);
+        Method method = methods.read(type, classes);
         job.get("filter").blame(() -> method.bind(model));
         return new FilterPlan(
                 model,
@@ -83,7 +83,7 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
                 MotionReader.processNoise(job.get("motion")));
     }
 
-    private static Prior prior(Setting prior, Motion motion) {
+    static Prior prior(Setting prior, Motion motion) {
         if (!prior.isMap()) {
             boolean stationary = prior.change(
                     false,

@@ -21,10 +21,11 @@ import org.jspecify.annotations.Nullable;
 public final class MethodReader {
     /** The types of filter. */
     public static final List<String> TYPES =
-            List.of("kalman", "extended", "unscented", "niw", "noise-learning", "self-tuning", "particle");
+            List.of("kalman", "extended", "unscented", "niw", "noise-learning", "self-tuning", "particle", "mixture");
 
     private static final String KEYS = "type gate loss eta heavyTailedPrior patience sensors weight forgetting"
-            + " approximation iterations alpha beta kappa particles seed threads resampling resampleBelow";
+            + " approximation iterations alpha beta kappa particles seed threads resampling resampleBelow"
+            + " modes switching";
     private static final int DEFAULT_PARTICLES = 1000;
 
     private final Setting filter;
@@ -43,7 +44,7 @@ public final class MethodReader {
         return override == null ? own : override;
     }
 
-    Method read(String type) {
+    Method read(String type, OwnClasses classes) {
         List<Method> methods = List.of(
                 gibbs(Filters.kalman()),
                 gibbs(Filters.extended()).approximation(extended()),
@@ -51,7 +52,8 @@ public final class MethodReader {
                 shared(niw()),
                 gibbs(noiseLearning()),
                 shared(selfTuning()),
-                gibbs(particle()));
+                gibbs(particle()),
+                shared(MixtureReader.read(filter, model.motion(), classes)));
         return methods.get(TYPES.indexOf(type));
     }
 

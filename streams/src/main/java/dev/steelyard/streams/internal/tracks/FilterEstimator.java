@@ -152,6 +152,9 @@ final class FilterEstimator implements Estimator {
             result.processNoiseScale = belief.processNoiseScale();
             result.extras.put("qScale", result.processNoiseScale);
         }
+        if (plan.type().equals("mixture")) {
+            result.extras.put("modes", belief.modeProbabilities());
+        }
         if (plan.type().equals("particle")) {
             result.extras.put("ess", belief.effectiveSampleSize().orElse(Double.NaN));
         }
