@@ -173,12 +173,13 @@ public final class Scalars {
         }
     }
 
+    // The update divides this by eta, which must leave R / eta + Omega.
     private void widen() {
         int size = channel.size;
         for (int i = 0; i < size; i++) {
             for (int j = 0; j < size; j++) {
                 ownPart[i][j] = measurement.noise(i, j);
-                widened[i * size + j] = ownPart[i][j] + misfit(i, j);
+                widened[i * size + j] = ownPart[i][j] + channel.eta * misfit(i, j);
             }
         }
         noise.factor(widened, measurement.present);
