@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shadowing {
     private static final double SURPRISING = 0.999;
-    private static final double WIDEST = 1e8;
+    private static final double WIDEST = 1e30;
     // The log odds at which a kick takes over without waiting for the full count.
     private static final double DECISIVE = 4.5;
 
@@ -56,7 +56,10 @@ public final class Shadowing {
                 && weighed
                 && channel.trust.loss().needsShadow()
                 && channel.outcome.nis > surprise[channel.outcome.dof];
-        if (!surprising && (!shadow.isAlive() || (channel != null && weighed && channel.index == shadow.sensor))) {
+        // Another sensor, or a part of this one's reading, may be blind to what has changed.
+        boolean refutes =
+                channel != null && weighed && channel.index == shadow.sensor && channel.outcome.dof == channel.size;
+        if (!surprising && (!shadow.isAlive() || refutes)) {
             shadow.drop();
             return;
         }
@@ -80,11 +83,14 @@ public final class Shadowing {
 
     private void weigh(Shadow shadow, Estimate estimate, Interval step, Channel channel, boolean surprising) {
         // The surprising reading has hardly moved the estimate, which so stands for the prediction.
+        double eta = channel.eta;
         Gaussian main = engine.prediction(estimate, still, channel);
+        channel.eta = eta;
         Frame frame = frames[channel.index];
         recursion.prepare(main, channel);
         frame.whiten(recursion.rows(channel), main);
         double squaredInnovation = frame.distance(0, 1);
+        double widening = Math.max(channel.outcome.nis, factorFor(squaredInnovation, frame));
         frame.diagonalise();
         double asJunk = Causes.logJunkDensity(frame) - frame.logDeterminant / 2;
         boolean kickFits = fits(shadow.kick, channel, step, surprising, asJunk);
@@ -95,7 +101,7 @@ public final class Shadowing {
         shadow.sensor = channel.index;
         double blow = step.moves() ? sizeKick(main, channel, step, squaredInnovation) : 0;
         if (!jumpFits) {
-            trial.set(main, Math.min(channel.outcome.nis, WIDEST));
+            trial.set(main, Math.min(widening, WIDEST));
 
             begin(shadow.jump, channel, step);
         }
@@ -130,6 +136,11 @@ public final class Shadowing {
         Frame frame = frames[channel.index];
         recursion.prepare(main, channel);
         frame.whiten(recursion.rows(channel), kick);
+        return factorFor(squaredInnovation, frame);
+    }
+
+    /** The factor on the frame's prediction variance that would make this innovation typical; 0 if it has none. */
+    private static double factorFor(double squaredInnovation, Frame frame) {
         double seen = 0;
         for (int k = 0; k < frame.count; k++) {
             seen += frame.gamma[k];
