@@ -39,7 +39,7 @@ final class Lookahead {
         return new Explanation(setup.model().states(), update, channel.trust, noiseIsLearnt, balance);
     }
 
-    /** H m and H P H' + R, under the sensor's expansion. */
+    /** H m and H P H' + R / eta, under the sensor's expansion. */
     Expectation expect(Gaussian predicted, Channel channel, double[][] noise) {
         Scalars rows = recursion.rows(channel);
         rows.expand(predicted.mean, predicted.ud);
@@ -49,7 +49,7 @@ final class Lookahead {
         double[][] covariance = new double[mean.length][mean.length];
         for (int i = 0; i < mean.length; i++) {
             for (int j = 0; j <= i; j++) {
-                double entry = Ud.between(predicted.ud, rows.h[i], rows.h[j]) + rows.misfit(i, j) + noise[i][j];
+                double entry = Ud.between(predicted.ud, rows.h[i], rows.h[j]) + rows.misfit(i, j) + noise[i][j] / channel.eta;
                 covariance[i][j] = Double.isNaN(mean[i] + mean[j]) ? Double.NaN : entry;
                 covariance[j][i] = covariance[i][j];
             }

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses eta online. For each sensor that asks for it, one filter runs for each rate, with the other sensors at their
@@ -78,6 +79,7 @@ public final class RateBank implements Engine {
         Bank bank = (Bank) estimate;
         Bank next = bank.copy();
         int own = chosen.indexOf(channel);
+        double[] noise = bank.noise(channel.index);
         // The leader goes last, so that its outcome is the one that is left. It was chosen before this reading, which
         // keeps its log-likelihood honest.
         next.leader = own < 0 ? bank.leader : bank.best(own);
@@ -85,18 +87,19 @@ public final class RateBank implements Engine {
         for (int turn = 1; turn <= next.members.length; turn++) {
             int i = (next.leader + turn) % next.members.length;
             channel.load(channel.reading());
+            double loss = i / RATES == own ? lossBefore(next.members[i], step, channel, noise) : 0;
             channel.eta = i / RATES == own ? rate(i) : leading;
-            double loss = i / RATES == own ? lossBefore(next.members[i], step, channel) : 0;
             inner.observe(next.members[i], step, channel);
             if (i / RATES == own) {
                 next.losses[i] =
                         DISCOUNT * next.losses[i] + (Double.isNaN(loss) ? -channel.outcome.logLikelihood : loss);
             }
         }
-        if (channel.outcome.gated) {
-            System.arraycopy(bank.losses, 0, next.losses, 0, next.losses.length);
+        if (!channel.outcome.gated) {
+            bank.become(next);
+        } else if (step.moves()) {
+            predict(bank, step);
         }
-        bank.become(next);
     }
 
     @Override
@@ -104,6 +107,7 @@ public final class RateBank implements Engine {
         Bank bank = (Bank) estimate;
         int own = chosen.indexOf(channel);
         int member = own < 0 ? bank.leader : bank.best(own);
+        channel.eta = own < 0 ? channel.eta : rate(member);
         return inner.prediction(bank.members[member], step, channel);
     }
 
@@ -127,13 +131,19 @@ public final class RateBank implements Engine {
         return Math.scalb(1.0, member % RATES - LARGEST_EXPONENT);
     }
 
-    /** The loss of the member's prediction, or NaN if its log score is to be used. */
-    private double lossBefore(Estimate member, Interval step, Channel channel) {
+    /**
+     * The loss of the member's prediction, or NaN if its log score is to be used. All members are measured in units of
+     * one learnt R, or the one that learnt the largest would win.
+     */
+    private double lossBefore(Estimate member, Interval step, Channel channel, double @Nullable [] learnt) {
         boolean expected = channel.trust.rule() == LearningRate.SAFE_BAYES;
         if (!expected && channel.trust.hasDensity()) {
             return Double.NaN;
         }
         Gaussian predicted = inner.prediction(member, step, channel);
+        if (learnt != null && !channel.reading().hasNoise()) {
+            channel.measurement().useNoise(learnt);
+        }
         Frame frame = frames[chosen.indexOf(channel)];
         frame.whiten(recursion.prepare(predicted, channel), predicted);
         return channel.trust.loss().expected(frame.e, expected ? frame.gamma : noSpread, frame.count);
