@@ -55,8 +55,8 @@ public final class Contamination {
         for (int i = 0; i < size; i++) {
             for (int j = 0; j <= i; j++) {
                 scatter[i * size + j] = ofR * noise.noise(i, j)
-                        + p[0] * surprise(frame, 1, i, j)
-                        + Causes.WIDE * wide * surprise(frame, Causes.WIDE, i, j);
+                        + (p[0] == 0 ? 0 : p[0] * surprise(frame, 1, i, j))
+                        + (wide == 0 ? 0 : Causes.WIDE * wide * surprise(frame, Causes.WIDE, i, j));
                 scatter[j * size + i] = scatter[i * size + j];
             }
         }
