@@ -24,6 +24,8 @@ public final class GibbsUpdate {
     private final Elbo elbo = new Elbo();
     private final double[] gain;
     private final double[] shift;
+    private double lastShape = 1;
+    private double lastLogGamma;
 
     /** On the recursion's scratch space. */
     public GibbsUpdate(Recursion recursion, Setup setup) {
@@ -129,7 +131,7 @@ public final class GibbsUpdate {
         double low = Math.log(spread / (dof + frame.count)) - 4 * width;
         double high = Math.log(Math.min(needed, Double.MAX_VALUE)) + 2 * GRID_MARGIN * width;
         double spacing = Math.max(GRID_SPACING * width, (high - low) / (Blend.CAPACITY - 2));
-        double constant = Math.log(spacing) + dof / 2 * Math.log(spread / 2) - LogGamma.value(dof / 2);
+        double constant = Math.log(spacing) + dof / 2 * Math.log(spread / 2) - logGamma(dof / 2);
         blend.clear();
         for (int j = 0; low + j * spacing <= high; j++) {
             double scale = Math.exp(low + j * spacing);
@@ -139,6 +141,15 @@ public final class GibbsUpdate {
                     constant - (dof * (low + j * spacing) + spread / scale) / 2 + frame.logDensity(prior, r), prior, r);
         }
         return blend.normalise() - frame.logDeterminant / 2;
+    }
+
+    // The library's function allocates, so its last value is kept.
+    private double logGamma(double shape) {
+        if (shape != lastShape) {
+            lastShape = shape;
+            lastLogGamma = LogGamma.value(shape);
+        }
+        return lastLogGamma;
     }
 
     // With z = y - h x ~ N(m0, v) before and N(mean, sd^2) after: m += P h' (m0 - mean) / v, P -= P h' h P (v - sd^2) /
