@@ -19,7 +19,7 @@ public final class Contamination {
     private static final double PERSISTENCE = 0.5;
     // By how much an outlier raises R: normally, and when there are too many.
     private static final double JUNK_GROWTH = 1.6;
-    private static final double FAST_GROWTH = 10;
+    public static final double FAST_GROWTH = 10;
 
     private static final int READINGS = 0;
     private static final int WIDE = 1;

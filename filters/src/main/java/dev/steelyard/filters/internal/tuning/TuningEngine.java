@@ -15,6 +15,7 @@ import dev.steelyard.filters.internal.noise.Contamination;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.noise.LearntNoise;
 import dev.steelyard.models.internal.Angles;
+import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.Matrices;
 import java.nio.ByteBuffer;
@@ -34,6 +35,9 @@ public final class TuningEngine implements Engine {
     /** The grid is centred on a member that reaches this probability. */
     private static final double RECENTRING = 0.9;
 
+    /** A prediction whose variance is this many times R tells next to nothing about R. */
+    private static final double SWAMPED = 100;
+
     private static final int FARTHEST_CENTRE = 5;
 
     private static final String AT_THE_END =
@@ -50,6 +54,7 @@ public final class TuningEngine implements Engine {
     private final double[] weights = new double[Bank.SIZE];
     private final double[] wide = new double[Bank.SIZE];
     private final double[] junk = new double[Bank.SIZE];
+    private final boolean[] swamped = new boolean[Bank.SIZE];
     private final double[][][] scatters;
     private final Gaussian mixed;
     private Gaussian[] spare = new Gaussian[Bank.SIZE];
@@ -169,6 +174,10 @@ public final class TuningEngine implements Engine {
         frame.diagonalise();
         double logLikelihood = causes.weigh(frame, 1, blend);
         blend.apply(frame, spare[member], spare[member]);
+        swamped[member] = false;
+        for (int k = 0; k < frame.count; k++) {
+            swamped[member] |= frame.gamma[k] > SWAMPED;
+        }
         wide[member] = blend.weight[1];
         junk[member] = blend.weight[2];
         bank.contamination[channel.index].scatter(
@@ -182,7 +191,16 @@ public final class TuningEngine implements Engine {
         channel.outcome.ordinary = Math.max(0, 1 - meanWide - meanJunk);
         bank.contamination[channel.index].count(meanWide, meanJunk, bank.noises[0][channel.index].kept(learning));
         for (int i = 0; i < Bank.SIZE && !channel.reading().hasNoise(); i++) {
-            bank.noises[i][channel.index].absorb(scatters[channel.index][i], learning);
+            double[] scatter = scatters[channel.index][i];
+            // After a spell without noise every R is tiny, and a huge Q explains the noise that returns. The members
+            // that call those readings junk must then raise their R fast, or none could compete.
+            if (swamped[bank.best()]) {
+                Columns.addScaled(
+                        Contamination.FAST_GROWTH * junk[i] * channel.outcome.ordinary,
+                        bank.noises[i][channel.index].r,
+                        scatter);
+            }
+            bank.noises[i][channel.index].absorb(scatter, learning);
         }
     }
 
