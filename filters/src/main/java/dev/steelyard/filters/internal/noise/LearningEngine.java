@@ -26,6 +26,7 @@ public final class LearningEngine implements Engine {
     private final Recursion recursion;
     private final GibbsUpdate update;
     private final Causes causes = new Causes();
+    private final Floor[] floors;
     private final Blend blend;
     private final Scatter[] scatters;
     private final String[] runawayWarnings;
@@ -38,6 +39,7 @@ public final class LearningEngine implements Engine {
         this.learning = learning;
         recursion = new Recursion(setup);
         update = new GibbsUpdate(recursion, setup);
+        floors = channels.stream().map(Floor::new).toArray(Floor[]::new);
         blend = new Blend(0, size);
         scatters = channels.stream().map(each -> new Scatter(each.size, size)).toArray(Scatter[]::new);
         runawayWarnings = channels.stream()
@@ -129,7 +131,7 @@ public final class LearningEngine implements Engine {
         contamination.predict(causes);
         causes.weigh(frame, 1, blend);
         contamination.scatter(frame, blend.weight, channel.measurement(), scatter);
-        return scatter;
+        return floors[channel.index].raise(scatter);
     }
 
     private record State(

@@ -12,6 +12,7 @@ import dev.steelyard.filters.internal.gibbs.Frame;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.kalman.Recursion;
 import dev.steelyard.filters.internal.noise.Contamination;
+import dev.steelyard.filters.internal.noise.Floor;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.noise.LearntNoise;
 import dev.steelyard.models.internal.Angles;
@@ -49,6 +50,7 @@ public final class TuningEngine implements Engine {
     private final Learning learning;
     private final Recursion recursion;
     private final Frame[] frames;
+    private final Floor[] floors;
     private final Blend blend;
     private final Causes causes = new Causes();
     private final double[] weights = new double[Bank.SIZE];
@@ -68,6 +70,7 @@ public final class TuningEngine implements Engine {
         this.learning = learning;
         recursion = new Recursion(setup);
         frames = channels.stream().map(each -> new Frame(each.size, states)).toArray(Frame[]::new);
+        floors = channels.stream().map(Floor::new).toArray(Floor[]::new);
         blend = new Blend(setup.widest(), states);
         scatters = channels.stream()
                 .map(each -> new double[Bank.SIZE][each.size * each.size])
@@ -200,7 +203,7 @@ public final class TuningEngine implements Engine {
                         bank.noises[i][channel.index].r,
                         scatter);
             }
-            bank.noises[i][channel.index].absorb(scatter, learning);
+            bank.noises[i][channel.index].absorb(floors[channel.index].raise(scatter), learning);
         }
     }
 
