@@ -24,15 +24,23 @@ public final class Explanation {
     final List<String> states;
     final Trust trust;
     final boolean noiseIsLearnt;
+    final double processNoiseScale;
     final Balance balance;
 
     private final Update update;
 
-    Explanation(List<String> states, Update update, Trust trust, boolean noiseIsLearnt, Balance balance) {
+    Explanation(
+            List<String> states,
+            Update update,
+            Trust trust,
+            boolean noiseIsLearnt,
+            double processNoiseScale,
+            Balance balance) {
         this.states = states;
         this.update = update;
         this.trust = trust;
         this.noiseIsLearnt = noiseIsLearnt;
+        this.processNoiseScale = processNoiseScale;
         this.balance = balance;
     }
 

@@ -36,7 +36,8 @@ final class Lookahead {
         Gaussian actual = after instanceof Gaussian gaussian ? gaussian : Gaussian.matching(after, setup.states());
         boolean noiseIsLearnt = !channel.reading().hasNoise() && hasLearnt;
         Balance balance = new Balance(recursion, predicted, actual, channel);
-        return new Explanation(setup.model().states(), update, channel.trust, noiseIsLearnt, balance);
+        return new Explanation(
+                setup.model().states(), update, channel.trust, noiseIsLearnt, after.processNoiseScale(), balance);
     }
 
     /** H m and H P H' + R / eta, under the sensor's expansion. */
@@ -49,7 +50,8 @@ final class Lookahead {
         double[][] covariance = new double[mean.length][mean.length];
         for (int i = 0; i < mean.length; i++) {
             for (int j = 0; j <= i; j++) {
-                double entry = Ud.between(predicted.ud, rows.h[i], rows.h[j]) + rows.misfit(i, j) + noise[i][j] / channel.eta;
+                double entry =
+                        Ud.between(predicted.ud, rows.h[i], rows.h[j]) + rows.misfit(i, j) + noise[i][j] / channel.eta;
                 covariance[i][j] = Double.isNaN(mean[i] + mean[j]) ? Double.NaN : entry;
                 covariance[j][i] = covariance[i][j];
             }

@@ -18,26 +18,28 @@ final class Narration {
     private final Explanation explanation;
     private final Balance balance;
     private final Update update;
+    private final Reasons reasons;
     private final List<String> lines = new ArrayList<>();
 
     Narration(Explanation explanation) {
         this.explanation = explanation;
         balance = explanation.balance;
         update = explanation.update();
+        reasons = new Reasons(explanation);
     }
 
     String text() {
         lines.add(update.sensor().name() + ": " + headline());
         table();
         if (update.status() == Status.UPDATED) {
-            lines.addAll(new Reasons(explanation).lines());
+            lines.addAll(reasons.lines());
         }
         if (update.status() == Status.UPDATED && Double.isFinite(balance.sampleSize) && !isExceptional()) {
             spread();
             shares();
             information();
         }
-        if (update.dof() > 0) {
+        if (update.dof() > 0 && !update.isTakeover()) {
             lines.add(conflict());
         }
         update.warning().ifPresent(warning -> lines.add("Warning: " + warning));
@@ -57,7 +59,7 @@ final class Narration {
         if (update.isTakeover()) {
             return "the track was moved to the last " + update.shadowReadings + " readings.";
         }
-        if (isExceptional()) {
+        if (update.ordinary < 0.5) {
             return "the reading was taken for an outlier, and mostly set aside.";
         }
         if (!unpredicted().isEmpty()) {
@@ -72,13 +74,29 @@ final class Narration {
         if (worth == 0) {
             return "the reading was exact, so it got all the weight.";
         }
-        return "the prediction was worth " + readings(worth) + ", so it got " + Figures.percent(worth / (worth + 1))
-                + " of the weight and the reading " + Figures.percent(1 / (worth + 1)) + ".";
+        return reasons.isByComponent() ? pull() : weights(worth);
+    }
+
+    private String pull() {
+        return reasons.isHeldBack()
+                ? "the reading was given less weight than usual."
+                : "the reading was weighed by the loss, one component at a time.";
+    }
+
+    private String weights(double worth) {
+        String shares = Figures.percent(worth / (worth + 1)) + " of the weight and the reading "
+                + Figures.percent(1 / (worth + 1)) + ".";
+        if (reasons.gaveWay()) {
+            return "the prediction gave way, so it got " + shares;
+        }
+        return reasons.isDiscounted()
+                ? "the reading was given less weight than usual, so the prediction got " + shares
+                : "the prediction was worth " + readings(worth) + ", so it got " + shares;
     }
 
     /** Whether the weighted average, which is that of an ordinary reading, is beside the point. */
     private boolean isExceptional() {
-        return update.isTakeover() || update.ordinary < 0.5;
+        return update.isTakeover() || update.ordinary < 0.5 || reasons.isByComponent() || reasons.gaveWay();
     }
 
     private void table() {
@@ -98,6 +116,9 @@ final class Narration {
         lines.addAll(Figures.table(rows));
         lines.add("Each +/- is one standard deviation"
                 + (explanation.noiseIsLearnt ? ", under the noise learnt before this reading." : "."));
+        if (balance.isTurned) {
+            lines.add("An angle is shown a whole turn from the value read, so that it lies beside its prediction.");
+        }
     }
 
     private void spread() {

@@ -1,58 +1,128 @@
 package dev.steelyard.filters;
 
 import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.filters.internal.gibbs.Kinked;
+import dev.steelyard.filters.internal.gibbs.Separable;
+import dev.steelyard.filters.internal.kalman.Balance;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Tells why a reading that was used counted for more or less than under ordinary Bayes. */
 final class Reasons {
     private static final double NOTICEABLE = 1.1;
 
     private final Explanation explanation;
+    private final Balance balance;
     private final Update update;
     private final List<String> lines = new ArrayList<>();
 
     Reasons(Explanation explanation) {
         this.explanation = explanation;
+        balance = explanation.balance;
         update = explanation.update();
     }
 
     List<String> lines() {
-        loss();
-        if (update.eta() != 1 || explanation.trust.rule() != null) {
-            lines.add("The learning rate (eta) is " + Figures.of(update.eta(), 3)
-                    + (explanation.trust.rule() == null ? "" : ", which has lately predicted best")
-                    + ": every reading's precision is multiplied by that.");
+        if (update.isTakeover()) {
+            return List.of("They all surprised the filter but agree with each other, which outliers do not. So the"
+                    + " shadow track that followed them took over.");
         }
-        if (update.priorScale > NOTICEABLE) {
-            lines.add("The prediction gave way: its heavy tails let its variance grow "
+        loss();
+        rate();
+        if (gaveWay()) {
+            lines.add(distance() + ", and a heavy-tailed prior blames the prediction for that: its variance grew "
                     + Figures.of(update.priorScale, 2) + "-fold to meet the reading.");
         }
-        shadow();
-        if (!explanation.balance.isAverage() && Double.isNaN(update.ordinary) && !update.isTakeover()) {
+        if (explanation.processNoiseScale != 1) {
+            lines.add("The filter has learnt that the motion's noise (Q) is about "
+                    + Figures.of(explanation.processNoiseScale, 2) + " times the model's.");
+        }
+        if (update.shadowReadings > 0) {
+            lines.add(
+                    "A shadow track follows the reading in case it is true, and will take over if the next ones agree ("
+                            + update.shadowReadings + " of at most " + explanation.trust.patience() + " so far).");
+        }
+        if (!balance.isAverage() && Double.isNaN(update.ordinary) && !isByComponent()) {
             lines.add("This update is no exact weighted average: the weights are those of the nearest one.");
         }
         return lines;
     }
 
+    /** Whether the loss took each component by itself, so that no one weight describes the update. */
+    boolean isByComponent() {
+        return explanation.trust.loss() instanceof Separable
+                && update.dof() > 0
+                && IntStream.range(0, balance.wasUnknown.length).noneMatch(s -> balance.wasUnknown[s]);
+    }
+
+    /** Whether some component moved the estimate clearly less far than in an ordinary update. */
+    boolean isHeldBack() {
+        return read().anyMatch(i -> Math.abs(moved(balance.ordinary, i)) - Math.abs(moved(balance.estimate, i))
+                > balance.estimate.sd[i] / 2);
+    }
+
+    boolean isDiscounted() {
+        return update.weight < 1 / NOTICEABLE;
+    }
+
+    boolean gaveWay() {
+        return update.priorScale > NOTICEABLE;
+    }
+
     private void loss() {
-        if (!Double.isNaN(update.ordinary)) {
-            lines.add(
-                    "The chance that it is an ordinary reading, not an outlier, is " + Figures.percent(update.ordinary)
-                            + (update.ordinary < 0.5 ? "." : "; the weights are those of an ordinary one."));
-        } else if (update.weight < 1 / NOTICEABLE || update.weight > NOTICEABLE) {
-            lines.add("The loss let it count as " + Figures.of(update.weight, 2) + " of a reading, given its distance"
-                    + " from the prediction: " + Figures.of(Math.sqrt(update.nis()), 2) + " standard deviations.");
+        if (isByComponent()) {
+            lines.add(distance() + ". " + character());
+            lines.add(read().mapToObj(this::pull).collect(Collectors.joining(", and ", "It moved ", ".")));
+        } else if (!Double.isNaN(update.ordinary)) {
+            lines.add(distance() + ". The chance that it is an ordinary reading, not an outlier, is "
+                    + Figures.percent(update.ordinary)
+                    + (update.ordinary < 0.5 ? "." : "; the weights are those of an ordinary one."));
+        } else if (isDiscounted() || update.weight > NOTICEABLE) {
+            lines.add(distance() + ", and the loss gave it " + Figures.of(update.weight, 2)
+                    + " times the weight of an ordinary reading.");
         }
     }
 
-    private void shadow() {
-        if (update.isTakeover()) {
-            lines.add("They all surprised the filter but agree with each other, so the shadow track that followed them"
-                    + " took over.");
-        } else if (update.shadowReadings > 0) {
-            lines.add("A shadow track follows it in case it is true, and will take over if the next readings agree ("
-                    + update.shadowReadings + " of " + explanation.trust.patience() + " so far).");
+    private String character() {
+        if (!(explanation.trust.loss() instanceof Kinked loss)) {
+            return "Your own loss decides how hard it pulls.";
         }
+        if (loss.slopeAbove() != loss.slopeBelow()) {
+            return "This loss seeks the level that " + Figures.percent(loss.slopeAbove())
+                    + " of readings fall below, so most gaps are to one side.";
+        }
+        return "Under this loss a far reading pulls no harder than a near one"
+                + (loss.margin() == 0
+                        ? "."
+                        : ", and one within " + Figures.of(loss.margin(), 3) + " times its own +/- does not pull.");
+    }
+
+    private String pull(int i) {
+        return update.sensor().components().get(i) + " by " + Figures.of(moved(balance.estimate, i), 2)
+                + " (an ordinary update: " + Figures.of(moved(balance.ordinary, i), 2) + ")";
+    }
+
+    private void rate() {
+        boolean chosen = explanation.trust.rule() != null;
+        if (update.eta() != 1 || chosen) {
+            lines.add("The learning rate (eta) is " + Figures.of(update.eta(), 3)
+                    + (chosen ? ", which has lately predicted best" : "")
+                    + ": every reading's weight is multiplied by that, which its +/- above does not show.");
+        }
+    }
+
+    private String distance() {
+        return "The reading lies " + Figures.of(Math.sqrt(update.nis()), 2)
+                + " standard deviations from the prediction";
+    }
+
+    private IntStream read() {
+        return IntStream.range(0, balance.reading.value.length).filter(i -> !Double.isNaN(balance.reading.value[i]));
+    }
+
+    private double moved(Balance.Side side, int i) {
+        return side.value[i] - balance.prediction.value[i];
     }
 }

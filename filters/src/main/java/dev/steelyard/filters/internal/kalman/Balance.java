@@ -32,6 +32,12 @@ public final class Balance {
     /** What the filter really made of the reading. It differs from the posterior if its update is no single average. */
     public final Side estimate;
 
+    /** What it would have made of it under the Gaussian loss. */
+    public final Side ordinary;
+
+    /** Whether an angle that was read is given on another turn. */
+    public final boolean isTurned;
+
     public final double[][] readingWeight;
     public final double[] shares;
 
@@ -88,6 +94,8 @@ public final class Balance {
         Scalars rows = recursion.rows(channel);
         double[] offset = ((GaussianSensor) channel.sensor).offset();
         rows.expand(predicted.mean, predicted.ud);
+        Gaussian plain = present ? recursion.weigh(predicted, channel, channel.eta, channel.outcome) : predicted;
+        ordinary = new Side(plain, rows, offset);
         Gaussian weighed = present ? recursion.weigh(widened, channel, weight, channel.outcome) : predicted;
         Gaussian result = used ? weighed : predicted;
         prediction = new Side(predicted, rows, offset);
@@ -113,11 +121,7 @@ public final class Balance {
                 readingWeight[i][j] = Matrices.dot(rows.h[i], gain[j]);
             }
         }
-        // An angle is averaged on the turn that is nearest to its prediction.
-        for (int j : rows.measurement.angles) {
-            reading.turnTowards(prediction, j);
-            estimate.turnTowards(prediction, j);
-        }
+        isTurned = turnAngles(rows.measurement.angles);
         double[] priorWeights = priorWeightsAlongDirections(rows, mixing);
         double onPrior = Arrays.stream(priorWeights).sum();
         double onReading = priorWeights.length - onPrior;
@@ -134,6 +138,17 @@ public final class Balance {
         return IntStream.range(0, estimate.value.length)
                 .noneMatch(i -> Math.abs(estimate.value[i] - posterior.value[i])
                         > SAME * estimate.sd[i] + NO_WEIGHT * Math.abs(estimate.value[i]));
+    }
+
+    // An angle is averaged on the turn that is nearest to its prediction.
+    private boolean turnAngles(int[] angles) {
+        boolean turned = false;
+        for (int j : angles) {
+            turned |= Math.abs(reading.value[j] - prediction.value[j]) > Math.PI;
+            reading.turnTowards(prediction, j);
+            estimate.turnTowards(prediction, j);
+        }
+        return turned;
     }
 
     // 1 - P+ / P. A state that this reading determines owes it everything.
