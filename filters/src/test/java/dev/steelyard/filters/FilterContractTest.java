@@ -139,7 +139,7 @@ class FilterContractTest {
     @Test
     void aGarbledValueDoesNotPoisonTheTrack() {
         try {
-            assertThat(filter.observe(belief, 5, GPS, 1e300, -1e300).status()).isEqualTo(Status.GATED);
+            assertThat(filter.observe(belief, 5, GPS, 1e300, -1e300).weight()).isLessThan(1e-9);
         } catch (IllegalArgumentException refusal) {
             assertThat(refusal).hasMessageContainingAll("gps", "1.0E300");
         }

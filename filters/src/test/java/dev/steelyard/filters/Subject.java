@@ -8,6 +8,10 @@ enum Subject {
     NIW(Filters.niw()),
     NOISE_LEARNING(Filters.noiseLearning(), Trait.EXACT_READINGS, Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION),
     CONTAMINATED(Filters.kalman().loss(Loss.contaminated()), Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION),
+    EXTENDED(Filters.extended(), Trait.EXACT_READINGS, Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION),
+    UNSCENTED(Filters.unscented(), Trait.EXACT_READINGS, Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION),
+    VARIATIONAL(Filters.kalman().loss(Loss.absolute()).eta(1.13), Trait.PARTIAL_READINGS),
+    ETA_ONLINE(Filters.kalman().eta(LearningRate.PREDICTIVE), Trait.PARTIAL_READINGS),
     SELF_TUNING(Filters.selfTuning(), Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION),
     PARTICLE(Filters.particle(1500).seed(1), Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION);
 
