@@ -13,6 +13,11 @@ enum Subject {
     VARIATIONAL(Filters.kalman().loss(Loss.absolute()).eta(1.13), Trait.PARTIAL_READINGS),
     ETA_ONLINE(Filters.kalman().eta(LearningRate.PREDICTIVE), Trait.PARTIAL_READINGS),
     SELF_TUNING(Filters.selfTuning(), Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION),
+    MIXTURE(
+            Filters.mixture(Mode.named("calm"), Mode.named("rough").noiseScale(10)),
+            Trait.EXACT_READINGS,
+            Trait.PARTIAL_READINGS,
+            Trait.NO_ALLOCATION),
     PARTICLE(Filters.particle(1500).seed(1), Trait.PARTIAL_READINGS, Trait.NO_ALLOCATION);
 
     /** What only some filters promise. */
