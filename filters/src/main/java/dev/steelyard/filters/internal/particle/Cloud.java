@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.OptionalDouble;
 
-/** Weighted particles, and the place that their random streams have reached. */
+/** Weighted particles, and the place that their random streams have reached. Angles are kept unrolled by {@link Circle}. */
 final class Cloud implements Estimate {
     final long seed;
 

@@ -8,6 +8,7 @@ import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Reading;
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Biases;
 import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Ldl;
@@ -26,19 +27,22 @@ final class GaussianScorer {
     private final double @Nullable [][] h;
     private final int[] biases;
     private final Moments moments;
+    // Where to cut the circle is known only once every tile is scored, so residuals with angles are kept until then.
+    private final double[][][] kept;
     private final Ldl innovationFactors;
     private final double[] scratch;
     private final Shape loss;
     private double logNormaliser;
 
-    GaussianScorer(Model model, Channel channel, int tiles) {
+    GaussianScorer(Model model, Channel channel, int particles) {
         this.channel = channel;
         sensor = (GaussianSensor) channel.sensor;
         measurement = channel.measurement();
         loss = channel.trust.loss();
         h = sensor instanceof LinearSensor linear ? Biases.extendedMatrix(model, linear) : null;
         biases = Biases.indices(model, sensor);
-        moments = new Moments(tiles, channel.size);
+        moments = new Moments(Tiles.count(particles), channel.size);
+        kept = Tiles.states(measurement.angles.length > 0 ? particles : 0, channel.size);
         innovationFactors = new Ldl(channel.size);
         scratch = new double[channel.size];
         if (sensor.noise().isPresent()) {
@@ -60,12 +64,40 @@ final class GaussianScorer {
         }
     }
 
-    /** scores = -eta * loss on one tile, as a log density where it is one. */
-    void score(int tile, double[][] states, Weights prior, Workspace space, double[] scores) {
-        double[][] residuals = space.residuals;
-        findResiduals(states, space);
-        moments.takeMean(tile, residuals, prior);
-        moments.takeScatter(tile, residuals, prior);
+    /** residuals = y - h(x) on one tile, with angles wrapped. */
+    void findResiduals(double[][] states, double[][] residuals) {
+        if (h != null) {
+            for (int i = 0; i < h.length; i++) {
+                Arrays.fill(residuals[i], measurement.values[i]);
+                for (int s = 0; s < h[i].length; s++) {
+                    Columns.addScaled(-h[i][s], states[s], residuals[i]);
+                }
+            }
+        } else {
+            sensor.means(states, channel.reading(), residuals);
+            for (int i = 0; i < channel.size; i++) {
+                subtractFrom(measurement.values[i], residuals[i]);
+                if (biases[i] >= 0) {
+                    Columns.addScaled(-1, states[biases[i]], residuals[i]);
+                }
+            }
+        }
+        for (int i : measurement.angles) {
+            Angles.wrap(residuals[i]);
+        }
+    }
+
+    /** Counts the residuals of one tile's predicted particles towards the innovation. */
+    void record(int tile, double[][] residuals, Weights prior) {
+        if (kept.length > 0) {
+            Tiles.copy(residuals, kept[tile]);
+        } else {
+            takeMoments(tile, residuals, prior);
+        }
+    }
+
+    /** scores = -eta * loss on one tile, as a log density where it is one. The residuals are overwritten. */
+    void score(double[][] residuals, double[] scores) {
         Arrays.fill(scores, 0);
         Ldl noise = measurement.factors;
         for (int k = 0; k < noise.count(); k++) {
@@ -103,6 +135,14 @@ final class GaussianScorer {
 
     /** Once for each reading, after its tiles: e = y - E[h(x)] and S = Cov[h(x)] + R. */
     void summarise(Weights prior) {
+        for (int i : measurement.angles) {
+            if (measurement.present[i]) {
+                Circle.unroll(kept, i, prior);
+            }
+        }
+        for (int tile = 0; tile < kept.length; tile++) {
+            takeMoments(tile, kept[tile], prior);
+        }
         moments.poolMean(prior);
         moments.poolCovariance(prior);
         int size = channel.size;
@@ -121,27 +161,14 @@ final class GaussianScorer {
         }
     }
 
-    private void findResiduals(double[][] states, Workspace space) {
-        double[][] residuals = space.residuals;
-        for (int i = 0; i < channel.size; i++) {
-            Arrays.fill(residuals[i], measurement.values[i]);
-        }
-        if (h != null) {
-            for (int i = 0; i < h.length; i++) {
-                for (int s = 0; s < states.length; s++) {
-                    Columns.addScaled(-h[i][s], states[s], residuals[i]);
-                }
-            }
-            return;
-        }
-        double[] expected = space.expected[channel.index];
-        for (int p = 0; p < states[0].length; p++) {
-            Columns.read(states, p, space.state);
-            Arrays.fill(expected, Double.NaN);
-            sensor.mean(space.state, channel.reading(), expected);
-            for (int i = 0; i < expected.length; i++) {
-                residuals[i][p] -= expected[i] + (biases[i] < 0 ? 0 : states[biases[i]][p]);
-            }
+    private void takeMoments(int tile, double[][] residuals, Weights prior) {
+        moments.takeMean(tile, residuals, prior);
+        moments.takeScatter(tile, residuals, prior);
+    }
+
+    private static void subtractFrom(double value, double[] column) {
+        for (int p = 0; p < column.length; p++) {
+            column[p] = value - column[p];
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.steelyard.filters.internal.Outcome;
 import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.Matrices;
@@ -29,6 +30,7 @@ public final class ParticleEngine implements Engine {
 
     private final Swarm swarm;
     private final List<String> names;
+    private final int[] angles;
     private final Crew crew;
     private final Resampler resampler;
     private final RandomStream random = new RandomStream();
@@ -45,6 +47,7 @@ public final class ParticleEngine implements Engine {
         List<Channel> channels = setup.channels();
         this.swarm = swarm;
         names = model.states();
+        angles = Angles.indices(names, model.angles());
         if (swarm.particles() * (names.size() + 1L) > LARGEST_CLOUD) {
             throw new IllegalArgumentException("with " + names.size() + " states there can be at most "
                     + LARGEST_CLOUD / (names.size() + 1) + " particles, not " + swarm.particles());
@@ -62,7 +65,7 @@ public final class ParticleEngine implements Engine {
                         "the particle filter takes no heavy-tailed prior: give its motion heavy tails instead");
             }
             if (channel.isGaussian()) {
-                scorers[channel.index] = new GaussianScorer(model, channel, spareStates.length);
+                scorers[channel.index] = new GaussianScorer(model, channel, swarm.particles());
             }
         }
         pass = new Pass();
@@ -77,6 +80,7 @@ public final class ParticleEngine implements Engine {
     public Estimate start(Gaussian from, long stream) {
         Cloud cloud = new Cloud(swarm.particles(), names.size(), RandomStream.mix(stream, swarm.seed()));
         draw(cloud, from);
+        settle(cloud, false);
         return cloud;
     }
 
@@ -86,7 +90,7 @@ public final class ParticleEngine implements Engine {
         cloud.steps++;
         draw(cloud, to);
         cloud.weights.copyFrom(equal);
-        cloud.changed(false);
+        settle(cloud, false);
     }
 
     private void draw(Cloud cloud, Gaussian from) {
@@ -175,7 +179,14 @@ public final class ParticleEngine implements Engine {
         } else if (pass.prior == equal) {
             cloud.weights.copyFrom(equal);
         }
-        cloud.changed(weighed);
+        settle(cloud, weighed);
+    }
+
+    private void settle(Cloud cloud, boolean hasMean) {
+        for (int angle : angles) {
+            Circle.unroll(cloud.states, angle, cloud.weights);
+        }
+        cloud.changed(hasMean && angles.length == 0);
     }
 
     /** One visit to every tile. It is one reused object, so that a step allocates nothing. */
@@ -219,7 +230,9 @@ public final class ParticleEngine implements Engine {
         private boolean weigh(int tile, double[][] columns, Channel reading, Workspace space) {
             GaussianScorer scorer = scorers[reading.index];
             if (scorer != null) {
-                scorer.score(tile, columns, prior, space, spareWeights.logs[tile]);
+                scorer.findResiduals(columns, space.residuals);
+                scorer.record(tile, space.residuals, prior);
+                scorer.score(space.residuals, spareWeights.logs[tile]);
             } else {
                 reading.sensor.logLikelihoods(columns, reading.reading(), spareWeights.logs[tile]);
             }

@@ -42,6 +42,13 @@ final class Tiles {
         return states;
     }
 
+    /** Copies as many columns as there is room for. */
+    static void copy(double[][] from, double[][] to) {
+        for (int s = 0; s < to.length; s++) {
+            System.arraycopy(from[s], 0, to[s], 0, to[s].length);
+        }
+    }
+
     // Four partial totals, because each addition must otherwise wait for the last.
     static double dot(double[] x, double[] y) {
         double a = 0;

@@ -3,7 +3,6 @@ package dev.steelyard.filters.internal.particle;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Mover;
 import dev.steelyard.models.internal.RandomStream;
-import java.util.Arrays;
 
 /** One thread's scratch space for tiles of one length. */
 final class Workspace {
@@ -11,18 +10,11 @@ final class Workspace {
     final Mover mover;
     final double[][] gathered;
     final double[][] residuals;
-    final double[] state;
-    /** By sensor. */
-    final double[][] expected;
 
     Workspace(Model model, int length) {
         mover = Mover.of(model);
-        state = new double[model.states().size()];
-        gathered = new double[state.length][length];
-        expected = model.sensors().stream()
-                .map(sensor -> new double[sensor.components().size()])
-                .toArray(double[][]::new);
-        int widest = Arrays.stream(expected).mapToInt(each -> each.length).max().orElseThrow();
+        gathered = new double[model.states().size()][length];
+        int widest = model.sensors().stream().mapToInt(each -> each.components().size()).max().orElseThrow();
         residuals = new double[widest][length];
     }
 
