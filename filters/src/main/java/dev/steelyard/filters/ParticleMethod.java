@@ -4,16 +4,24 @@ import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.Robustness;
 import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.particle.ParticleEngine;
+import dev.steelyard.filters.internal.particle.Refinements;
 import dev.steelyard.filters.internal.particle.Swarm;
 import dev.steelyard.models.internal.Checks;
+import java.util.List;
 
-/** The bootstrap particle filter: it runs any model. The same seed gives the same bits on any number of threads. */
+/** The particle filter. With no options it is the bootstrap filter, which runs any model. The same seed gives the same bits on any number of threads. */
 public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
     private final Swarm swarm;
+    private final Refinements refinements;
 
     ParticleMethod(Robustness robustness, Swarm swarm) {
+        this(robustness, swarm, Refinements.NONE);
+    }
+
+    private ParticleMethod(Robustness robustness, Swarm swarm, Refinements refinements) {
         super(robustness);
         this.swarm = swarm;
+        this.refinements = refinements;
     }
 
     /** The seed; by default 0. A belief's random stream comes from this and the key it was started with. */
@@ -40,17 +48,56 @@ public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
         return with(new Swarm(swarm.particles(), swarm.seed(), swarm.threads(), swarm.resampling(), share));
     }
 
+    /**
+     * Moves the particles with the reading in view, which pays when the sensor is sharper than the motion's noise. The
+     * proposal is the optimal one for a linear sensor, and is linearised, with exact weights, for another. It needs a
+     * Gaussian motion, and a Gaussian sensor under the Gaussian loss; other sensors' readings are weighed as usual.
+     */
+    public ParticleMethod guided() {
+        return with(new Refinements(true, refinements.auxiliary(), refinements.regularised(), refinements.linearStates()));
+    }
+
+    /**
+     * Resamples with the coming reading in view, in favour of the particles that are likely to explain it. A fifth are
+     * chosen without it, so a look-ahead that is too narrow cannot lose the track. It runs any model.
+     */
+    public ParticleMethod auxiliary() {
+        return with(new Refinements(refinements.guided(), true, refinements.regularised(), refinements.linearStates()));
+    }
+
+    /**
+     * Jitters the particles after resampling, keeping the cloud's mean and covariance, so that states with little or no
+     * noise, such as biases, can be learnt. It blurs a cloud with several modes. It runs any model.
+     */
+    public ParticleMethod regularised() {
+        return with(new Refinements(refinements.guided(), refinements.auxiliary(), true, refinements.linearStates()));
+    }
+
+    /**
+     * Samples only the other states, and gives each particle a Kalman belief for these. Given the others, they must
+     * enter the motion and the sensors linearly, with Gaussian noise, which is checked numerically when the method is
+     * bound. It combines with {@link #regularised()}, but not with {@link #guided()} or {@link #auxiliary()}.
+     */
+    public ParticleMethod raoBlackwellised(String... linearStates) {
+        List<String> names = Checks.names("linear states", List.of(linearStates));
+        return with(new Refinements(refinements.guided(), refinements.auxiliary(), refinements.regularised(), names));
+    }
+
     @Override
     ParticleMethod with(Robustness changed) {
-        return new ParticleMethod(changed, swarm);
+        return new ParticleMethod(changed, swarm, refinements);
     }
 
     @Override
     Engine engine(Setup setup) {
-        return new ParticleEngine(setup, swarm);
+        return new ParticleEngine(setup, swarm, refinements);
     }
 
     private ParticleMethod with(Swarm changed) {
-        return new ParticleMethod(robustness, changed);
+        return new ParticleMethod(robustness, changed, refinements);
+    }
+
+    private ParticleMethod with(Refinements changed) {
+        return new ParticleMethod(robustness, swarm, changed);
     }
 }

@@ -32,7 +32,7 @@ class ParticleAnglesTest {
 
     static Stream<ParticleMethod> methods() {
         ParticleMethod plain = Filters.particle(MANY);
-        return Stream.of(plain);
+        return Stream.of(plain, plain.guided(), plain.auxiliary(), plain.regularised());
     }
 
     @ParameterizedTest
@@ -68,8 +68,13 @@ class ParticleAnglesTest {
         assertThat(update.nis() / (3.1 * 3.1 / 0.02)).isCloseTo(1, within(ERROR));
     }
 
+    static Stream<ParticleMethod> radarMethods() {
+        ParticleMethod plain = Filters.particle(1100);
+        return Stream.of(plain, plain.guided().auxiliary().regularised(), plain.raoBlackwellised("x_rate", "y_rate", "range_bias"));
+    }
+
     @ParameterizedTest
-    @MethodSource("methods")
+    @MethodSource("radarMethods")
     void rangeAndBearingAllocateNothing(ParticleMethod method) {
         Motion motion = Motions.constantVelocity(2, 0.1);
         Sensor radar = Sensors.rangeBearing(motion, Place.at(0, 0), 2, 0.02).withBias(1, 0);

@@ -5,6 +5,7 @@ import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.WeightedSample;
 import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.models.internal.RandomStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.OptionalDouble;
@@ -16,20 +17,24 @@ final class Cloud implements Estimate {
     long steps;
     double[][][] states;
     Weights weights;
-
+    Blur blur;
     Moments moments;
+
+    private final Split split;
     private boolean hasMean;
     private boolean hasCovariance;
 
-    Cloud(int particles, int size, long seed) {
+    Cloud(int particles, Split split, long seed) {
         this.seed = seed;
-        states = Tiles.states(particles, size);
+        this.split = split;
+        states = Tiles.states(particles, split.columns());
         weights = new Weights(particles);
-        moments = new Moments(states.length, size);
+        blur = new Blur(split);
+        moments = new Moments(states.length, split.names.size());
     }
 
-    static Cloud read(ByteBuffer bytes, int particles, int size) {
-        Cloud cloud = new Cloud(particles, size, bytes.getLong());
+    static Cloud read(ByteBuffer bytes, int particles, Split split) {
+        Cloud cloud = new Cloud(particles, split, bytes.getLong());
         cloud.steps = bytes.getLong();
         for (int tile = 0; tile < cloud.states.length; tile++) {
             Bytes.get(bytes, cloud.weights.logs[tile]);
@@ -37,6 +42,7 @@ final class Cloud implements Estimate {
                 Bytes.get(bytes, column);
             }
         }
+        Bytes.get(bytes, cloud.blur.shared);
         cloud.weights.settle();
         return cloud;
     }
@@ -50,6 +56,32 @@ final class Cloud implements Estimate {
                 bytes.put(column);
             }
         }
+        bytes.put(blur.shared);
+    }
+
+    void swapStates(Cloud other) {
+        double[][][] theirStates = other.states;
+        other.states = states;
+        states = theirStates;
+        Blur theirBlur = other.blur;
+        other.blur = blur;
+        blur = theirBlur;
+    }
+
+    /** Swaps the weights, and the moments that were taken with them. */
+    void swapWeights(Cloud other) {
+        Weights theirWeights = other.weights;
+        other.weights = weights;
+        weights = theirWeights;
+        Moments theirMoments = other.moments;
+        other.moments = moments;
+        moments = theirMoments;
+    }
+
+    /** The mean and covariance of the particles as points, without their Kalman beliefs' covariances. */
+    Moments scatter() {
+        findCovariance();
+        return moments;
     }
 
     /** To be called whenever the states or the weights are replaced, saying whether the moments hold the new mean. */
@@ -60,7 +92,8 @@ final class Cloud implements Estimate {
 
     @Override
     public Estimate copy() {
-        Cloud copy = new Cloud(weights.particles, moments.mean.length, seed);
+        Cloud copy = new Cloud(weights.particles, split, seed);
+        System.arraycopy(blur.shared, 0, copy.blur.shared, 0, blur.shared.length);
         copy.steps = steps;
         Arrays.setAll(copy.states, tile -> Matrices.copy(states[tile]));
         copy.weights.copyFrom(weights);
@@ -76,12 +109,15 @@ final class Cloud implements Estimate {
     @Override
     public double covariance(int row, int column) {
         findCovariance();
-        return moments.covariance[row * moments.mean.length + column];
+        return moments.covariance[row * moments.mean.length + column] + blur.covariance(row, column);
     }
 
     /** The least particle at or below which lies at least this share of the weight. */
     @Override
     public double quantile(int state, double probability) {
+        if (split.placeOf(state) >= 0) {
+            return blur.quantile(states, weights, state, probability);
+        }
         double[] sorted = Arrays.stream(states)
                 .flatMapToDouble(tile -> Arrays.stream(tile[state]))
                 .sorted()
@@ -99,14 +135,18 @@ final class Cloud implements Estimate {
         return sorted[low];
     }
 
+    /** Linear states are drawn from each particle's Kalman belief. */
     @Override
     public WeightedSample sample() {
         WeightedSample sample =
                 new WeightedSample(new double[weights.particles][moments.mean.length], new double[weights.particles]);
+        RandomStream random = new RandomStream();
+        random.restart(seed, steps, Streams.SAMPLE);
         for (int i = 0; i < weights.particles; i++) {
             int tile = i >> Tiles.SHIFT;
             int p = i & (Tiles.SIZE - 1);
             Columns.read(states[tile], p, sample.states()[i]);
+            blur.addDraw(states[tile], p, random, sample.states()[i]);
             sample.weights()[i] = weights.scale[tile] * weights.relative[tile][p];
         }
         return sample;
@@ -144,6 +184,7 @@ final class Cloud implements Estimate {
                 moments.takeScatter(tile, states[tile], weights);
             }
             moments.poolCovariance(weights);
+            blur.average(states, weights);
             hasCovariance = true;
         }
     }

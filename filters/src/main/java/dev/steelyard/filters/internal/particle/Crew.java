@@ -1,7 +1,7 @@
 package dev.steelyard.filters.internal.particle;
 
-import dev.steelyard.models.Model;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +19,11 @@ final class Crew {
         void run(int tile, Workspace space);
     }
 
-    Crew(Model model, int particles, int threads) {
+    Crew(int particles, int threads, IntFunction<Workspace> spaceOfLength) {
         tiles = Tiles.count(particles);
         spaces = new Workspace[Math.min(threads, tiles)];
-        Arrays.setAll(spaces, thread -> new Workspace(model, Tiles.length(0, particles)));
-        lastSpace = new Workspace(model, Tiles.length(tiles - 1, particles));
+        Arrays.setAll(spaces, thread -> spaceOfLength.apply(Tiles.length(0, particles)));
+        lastSpace = spaceOfLength.apply(Tiles.length(tiles - 1, particles));
         failures = new RuntimeException[spaces.length];
     }
 

@@ -12,6 +12,7 @@ import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Biases;
 import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Ldl;
+import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.Measurement;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * the innovation and its covariance, and so the NIS and the gate.
  */
 final class GaussianScorer {
-    private final Channel channel;
+    final Channel channel;
+
     private final GaussianSensor sensor;
     private final Measurement measurement;
     private final double @Nullable [][] h;
@@ -29,6 +31,7 @@ final class GaussianScorer {
     private final Moments moments;
     // Where to cut the circle is known only once every tile is scored, so residuals with angles are kept until then.
     private final double[][][] kept;
+    private final double[][] spreads;
     private final Ldl innovationFactors;
     private final double[] scratch;
     private final Shape loss;
@@ -43,6 +46,7 @@ final class GaussianScorer {
         biases = Biases.indices(model, sensor);
         moments = new Moments(Tiles.count(particles), channel.size);
         kept = Tiles.states(measurement.angles.length > 0 ? particles : 0, channel.size);
+        spreads = new double[Tiles.count(particles)][channel.size * channel.size];
         innovationFactors = new Ldl(channel.size);
         scratch = new double[channel.size];
         if (sensor.noise().isPresent()) {
@@ -85,6 +89,38 @@ final class GaussianScorer {
         for (int i : measurement.angles) {
             Angles.wrap(residuals[i]);
         }
+    }
+
+    /** Writes dh/dx at one particle, over all the states; {@code state} is scratch. */
+    void findSlopes(double[][] states, int particle, double[] state, double[][] slopes) {
+        if (h != null) {
+            Tiles.copy(h, slopes);
+            return;
+        }
+        Columns.read(states, particle, state);
+        Matrices.clear(slopes, slopes.length, state.length);
+        sensor.jacobian(state, channel.reading(), slopes);
+        for (int i = 0; i < biases.length; i++) {
+            if (biases[i] >= 0) {
+                slopes[i][biases[i]] += 1;
+            }
+        }
+    }
+
+    /** Where a tile's Kalman beliefs put the sum of their H P H', by relative weight, for the innovation's covariance. */
+    double[] spread(int tile) {
+        return spreads[tile];
+    }
+
+    /** ln N(residual; 0, R / eta), under the Gaussian loss; {@code parts} is scratch. */
+    double logDensity(double[] residual, double[] parts) {
+        Ldl noise = measurement.factors;
+        noise.decorrelate(residual, parts);
+        double sum = 0;
+        for (int k = 0; k < noise.count(); k++) {
+            sum += parts[k] * parts[k] / noise.variance[k];
+        }
+        return logNormaliser - channel.eta * sum / 2;
     }
 
     /** Counts the residuals of one tile's predicted particles towards the innovation. */
@@ -145,6 +181,9 @@ final class GaussianScorer {
         }
         moments.poolMean(prior);
         moments.poolCovariance(prior);
+        for (int tile = 0; tile < spreads.length; tile++) {
+            Columns.addScaled(prior.scale[tile], spreads[tile], moments.covariance);
+        }
         int size = channel.size;
         for (int i = 0; i < size; i++) {
             channel.outcome.innovation[i] = measurement.present[i] ? moments.mean[i] : Double.NaN;

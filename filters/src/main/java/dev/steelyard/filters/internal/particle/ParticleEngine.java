@@ -8,56 +8,47 @@ import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Angles;
-import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Interval;
-import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.RandomStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bootstrap particle filter. Each tile is resampled, moved and scored in one visit, into spare arrays that are
+ * The particle filter. Each tile is resampled, moved and scored in one visit, into spare arrays that are
  * swapped with the cloud's once all is well. Resampling waits for the next move, so estimates come before it.
  */
 public final class ParticleEngine implements Engine {
-    // Particles times (states + 1): it keeps a saved cloud under 1 GiB.
+    // Particles times (columns + 1): it keeps a saved cloud under 1 GiB.
     private static final long LARGEST_CLOUD = 100_000_000;
-    private static final int RESAMPLING_STREAM = -1;
     private static final double COLLAPSED = 2;
     private static final int FEWEST_TO_COLLAPSE = 20;
 
     private final Swarm swarm;
-    private final List<String> names;
+    private final Split split;
     private final int[] angles;
-    private final Crew crew;
-    private final Resampler resampler;
-    private final RandomStream random = new RandomStream();
     private final @Nullable GaussianScorer[] scorers;
-    private final Weights equal;
     private final Pass pass;
-    private double[][][] spareStates;
-    private Weights spareWeights;
-    private Moments spareMoments;
 
-    /** For any model. */
-    public ParticleEngine(Setup setup, Swarm swarm) {
+    /** Without refinements, for any model. */
+    public ParticleEngine(Setup setup, Swarm swarm, Refinements refinements) {
         Model model = setup.model();
         List<Channel> channels = setup.channels();
         this.swarm = swarm;
-        names = model.states();
-        angles = Angles.indices(names, model.angles());
-        if (swarm.particles() * (names.size() + 1L) > LARGEST_CLOUD) {
-            throw new IllegalArgumentException("with " + names.size() + " states there can be at most "
-                    + LARGEST_CLOUD / (names.size() + 1) + " particles, not " + swarm.particles());
+        split = new Split(setup, refinements.linearStates());
+        angles = Angles.indices(model.states(), model.angles());
+        if (swarm.particles() * (split.columns() + 1L) > LARGEST_CLOUD) {
+            throw new IllegalArgumentException("with " + setup.states() + " states there can be at most "
+                    + LARGEST_CLOUD / (split.columns() + 1) + " particles, not " + swarm.particles());
         }
-        crew = new Crew(model, swarm.particles(), swarm.threads());
-        resampler = new Resampler(swarm.resampling(), swarm.particles());
-        spareStates = Tiles.states(swarm.particles(), names.size());
-        spareWeights = new Weights(swarm.particles());
-        spareMoments = new Moments(spareStates.length, names.size());
-        equal = Weights.equal(swarm.particles());
+        if (refinements.guided() && channels.stream().noneMatch(channel -> Guide.suits(model, channel))) {
+            throw new IllegalArgumentException("a guided proposal needs a motion with Gaussian noise, and a sensor with"
+                    + " Gaussian noise under the Gaussian loss: use the plain or the auxiliary particle filter");
+        }
+        if (swarm.threshold() == 0 && (refinements.auxiliary() || refinements.regularised())) {
+            throw new IllegalArgumentException((refinements.auxiliary() ? "an auxiliary" : "a regularised")
+                    + " particle filter acts when it resamples, so its resampling threshold must be above 0");
+        }
         scorers = new GaussianScorer[channels.size()];
         for (Channel channel : channels) {
             if (channel.trust.hasHeavyPrior()) {
@@ -68,18 +59,18 @@ public final class ParticleEngine implements Engine {
                 scorers[channel.index] = new GaussianScorer(model, channel, swarm.particles());
             }
         }
-        pass = new Pass();
+        pass = new Pass(setup, swarm, refinements, split, scorers);
     }
 
     @Override
     public String layout() {
-        return swarm.particles() + " particles";
+        return swarm.particles() + " particles" + split.describe();
     }
 
     @Override
     public Estimate start(Gaussian from, long stream) {
-        Cloud cloud = new Cloud(swarm.particles(), names.size(), RandomStream.mix(stream, swarm.seed()));
-        draw(cloud, from);
+        Cloud cloud = new Cloud(swarm.particles(), split, RandomStream.mix(stream, swarm.seed()));
+        pass.draw(cloud, from);
         settle(cloud, false);
         return cloud;
     }
@@ -88,20 +79,9 @@ public final class ParticleEngine implements Engine {
     public void reset(Estimate estimate, Gaussian to) {
         Cloud cloud = (Cloud) estimate;
         cloud.steps++;
-        draw(cloud, to);
-        cloud.weights.copyFrom(equal);
+        pass.draw(cloud, to);
+        cloud.weights.copyFrom(pass.equal);
         settle(cloud, false);
-    }
-
-    private void draw(Cloud cloud, Gaussian from) {
-        crew.forEachTile((tile, space) -> {
-            double[][] columns = cloud.states[tile];
-            for (int s = 0; s < columns.length; s++) {
-                Arrays.fill(columns[s], from.mean[s]);
-            }
-            space.random.restart(cloud.seed, cloud.steps, tile);
-            Columns.addNoise(from.ud, space.random, space.gathered[0], columns);
-        });
     }
 
     @Override
@@ -119,15 +99,19 @@ public final class ParticleEngine implements Engine {
             scorer.prepare();
         }
         pass.over(cloud, step, channel);
-        spareWeights.total();
-        if (Double.isNaN(spareWeights.logTotal)) {
+        pass.spare.weights.total();
+        if (Double.isNaN(pass.spare.weights.logTotal)) {
             throw new IllegalArgumentException(
                     "sensor " + channel.sensor.name() + " gave a particle a log-likelihood of NaN or +Infinity");
         }
         if (scorer != null) {
             scorer.summarise(pass.prior);
         }
-        commit(cloud, step, judge(channel));
+        boolean used = judge(channel);
+        if (!used && pass.leantOnReading()) {
+            pass.over(cloud, step, null);
+        }
+        commit(cloud, step, used);
     }
 
     @Override
@@ -136,25 +120,26 @@ public final class ParticleEngine implements Engine {
         if (step.moves()) {
             predict(moved, step);
         }
-        return Gaussian.matching(moved, names.size());
+        return Gaussian.matching(moved, split.names.size());
     }
 
     @Override
     public Estimate read(ByteBuffer bytes) {
-        return Cloud.read(bytes, swarm.particles(), names.size());
+        return Cloud.read(bytes, swarm.particles(), split);
     }
 
     private boolean judge(Channel channel) {
         Outcome outcome = channel.outcome;
-        if (spareWeights.logTotal == Double.NEGATIVE_INFINITY) {
+        Weights posterior = pass.spare.weights;
+        if (posterior.logTotal == Double.NEGATIVE_INFINITY) {
             outcome.gated = true;
             outcome.warning = "No particle could have given a reading of sensor " + channel.sensor.name()
                     + ", so it was not used and the predicted cloud was kept.";
             return false;
         }
-        outcome.logLikelihood = spareWeights.logTotal;
+        outcome.logLikelihood = pass.logLikelihood();
         boolean used = channel.passesGate();
-        if (used && spareWeights.effectiveSize < COLLAPSED && swarm.particles() >= FEWEST_TO_COLLAPSE) {
+        if (used && posterior.effectiveSize < COLLAPSED && swarm.particles() >= FEWEST_TO_COLLAPSE) {
             outcome.warning = "A reading left nearly all the weight on one particle, so the estimate is too sure of"
                     + " itself. Use more particles, a narrower prior or a gate.";
         }
@@ -162,22 +147,17 @@ public final class ParticleEngine implements Engine {
     }
 
     private void commit(Cloud cloud, Interval step, boolean weighed) {
+        if (pass.rewrote) {
+            cloud.swapStates(pass.spare);
+        }
         if (step.moves()) {
-            double[][][] moved = spareStates;
-            spareStates = cloud.states;
-            cloud.states = moved;
             cloud.steps++;
         }
         if (weighed) {
-            Weights posterior = spareWeights;
-            spareWeights = cloud.weights;
-            cloud.weights = posterior;
-            Moments taken = spareMoments;
-            spareMoments = cloud.moments;
-            cloud.moments = taken;
-            taken.poolMean(posterior);
-        } else if (pass.prior == equal) {
-            cloud.weights.copyFrom(equal);
+            cloud.swapWeights(pass.spare);
+            cloud.moments.poolMean(cloud.weights);
+        } else if (pass.prior == pass.equal) {
+            cloud.weights.copyFrom(pass.equal);
         }
         settle(cloud, weighed);
     }
@@ -187,66 +167,5 @@ public final class ParticleEngine implements Engine {
             Circle.unroll(cloud.states, angle, cloud.weights);
         }
         cloud.changed(hasMean && angles.length == 0);
-    }
-
-    /** One visit to every tile. It is one reused object, so that a step allocates nothing. */
-    private final class Pass implements Crew.Task {
-        private Weights prior = equal;
-        private Interval step = new Interval(0);
-        private double[][][] states = spareStates;
-        private int @Nullable [] ancestors;
-        private @Nullable Channel channel;
-        private long seed;
-        private long count;
-
-        void over(Cloud cloud, Interval interval, @Nullable Channel reading) {
-            step = interval;
-            channel = reading;
-            states = cloud.states;
-            seed = cloud.seed;
-            count = cloud.steps + 1;
-            boolean resample = step.moves() && cloud.weights.effectiveSize < swarm.threshold() * swarm.particles();
-            random.restart(seed, count, RESAMPLING_STREAM);
-            ancestors = resample ? resampler.draw(cloud.weights, random) : null;
-            prior = resample ? equal : cloud.weights;
-            crew.forEachTile(this);
-        }
-
-        @Override
-        public void run(int tile, Workspace space) {
-            double[][] columns = states[tile];
-            if (step.moves()) {
-                space.random.restart(seed, count, tile);
-                double[][] from = ancestors == null ? columns : space.gather(states, ancestors, tile);
-                columns = spareStates[tile];
-                space.mover.move(from, columns, step, space.random);
-            }
-            if (channel == null || !weigh(tile, columns, channel, space)) {
-                requireFinite(columns);
-            }
-        }
-
-        /** Also takes the tile's mean, while it is in the cache, and returns whether that is finite. */
-        private boolean weigh(int tile, double[][] columns, Channel reading, Workspace space) {
-            GaussianScorer scorer = scorers[reading.index];
-            if (scorer != null) {
-                scorer.findResiduals(columns, space.residuals);
-                scorer.record(tile, space.residuals, prior);
-                scorer.score(space.residuals, spareWeights.logs[tile]);
-            } else {
-                reading.sensor.logLikelihoods(columns, reading.reading(), spareWeights.logs[tile]);
-            }
-            spareWeights.multiply(tile, prior);
-            return spareMoments.takeMean(tile, columns, spareWeights);
-        }
-
-        private void requireFinite(double[][] columns) {
-            for (int s = 0; s < columns.length; s++) {
-                if (!Matrices.allFinite(columns[s])) {
-                    throw new IllegalArgumentException("over this step of " + step.dt() + " s the motion made "
-                            + names.get(s) + " NaN or infinite");
-                }
-            }
-        }
     }
 }

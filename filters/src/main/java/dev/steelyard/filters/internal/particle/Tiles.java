@@ -1,5 +1,6 @@
 package dev.steelyard.filters.internal.particle;
 
+import dev.steelyard.models.internal.RandomStream;
 import java.util.Arrays;
 
 /**
@@ -46,6 +47,22 @@ final class Tiles {
     static void copy(double[][] from, double[][] to) {
         for (int s = 0; s < to.length; s++) {
             System.arraycopy(from[s], 0, to[s], 0, to[s].length);
+        }
+    }
+
+    /** sum += factor * column, for a run of particles. A factor of zero leaves out even a NaN. */
+    static void addScaled(double factor, double[] column, double[] sum, int from, int to) {
+        if (factor != 0) {
+            for (int p = from; p < to; p++) {
+                sum[p] += factor * column[p];
+            }
+        }
+    }
+
+    /** Standard normal draws, for a run of particles. */
+    static void draw(RandomStream random, double[] draws, int from, int to) {
+        for (int p = from; p < to; p++) {
+            draws[p] = random.nextGaussian();
         }
     }
 

@@ -1,8 +1,10 @@
 package dev.steelyard.filters.internal.particle;
 
+import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Mover;
 import dev.steelyard.models.internal.RandomStream;
+import org.jspecify.annotations.Nullable;
 
 /** One thread's scratch space for tiles of one length. */
 final class Workspace {
@@ -10,12 +12,25 @@ final class Workspace {
     final Mover mover;
     final double[][] gathered;
     final double[][] residuals;
+    final double[] draws;
+    /** By sensor, for those that guide or look ahead. */
+    final @Nullable Guide[] guides;
 
-    Workspace(Model model, int length) {
+    final @Nullable Marginal marginal;
+
+    Workspace(Setup setup, Refinements refinements, Split split, @Nullable GaussianScorer[] scorers, int length) {
+        Model model = setup.model();
         mover = Mover.of(model);
-        gathered = new double[model.states().size()][length];
-        int widest = model.sensors().stream().mapToInt(each -> each.components().size()).max().orElseThrow();
-        residuals = new double[widest][length];
+        gathered = new double[split.columns()][length];
+        residuals = new double[setup.widest()][length];
+        draws = new double[length];
+        guides = new Guide[scorers.length];
+        for (GaussianScorer scorer : scorers) {
+            if ((refinements.guided() || refinements.auxiliary()) && scorer != null && Guide.suits(model, scorer.channel)) {
+                guides[scorer.channel.index] = new Guide(model, scorer, length);
+            }
+        }
+        marginal = split.linear.length == 0 ? null : new Marginal(model, split, scorers, length);
     }
 
     /** The columns of one tile's ancestors. */

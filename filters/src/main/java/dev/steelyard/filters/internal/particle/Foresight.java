@@ -1,0 +1,64 @@
+package dev.steelyard.filters.internal.particle;
+
+import dev.steelyard.models.internal.RandomStream;
+
+/**
+ * Auxiliary resampling: a particle is chosen in proportion to its weight times a lift, which grows with its score
+ * against the coming reading, and its children's weights are divided by that lift. The lift has a floor, so a score that
+ * is too narrow loses efficiency but no part of the cloud.
+ */
+final class Foresight {
+    /** The weights of the children that were last drawn. */
+    final Weights corrected;
+
+    private final Weights favoured;
+    // The scores, and then the logs of the lifts.
+    private final double[][] lifts;
+
+    Foresight(int particles) {
+        corrected = new Weights(particles);
+        favoured = new Weights(particles);
+        lifts = Tiles.column(particles);
+    }
+
+    /** Where one tile's scores are to be written. */
+    double[] scores(int tile) {
+        return lifts[tile];
+    }
+
+    /** Multiplies one tile's weights by what has been written there. */
+    void favour(int tile, Weights weights) {
+        System.arraycopy(lifts[tile], 0, favoured.logs[tile], 0, lifts[tile].length);
+        favoured.multiply(tile, weights);
+    }
+
+    /** Once all tiles are favoured: whether the scores are usable, and would leave fewer effective particles than this. */
+    boolean foreseesFewerThan(double effective) {
+        favoured.total();
+        return Double.isFinite(favoured.logTotal) && favoured.effectiveSize < effective;
+    }
+
+    /** Chooses the ancestors. */
+    int[] draw(Weights weights, Resampler resampler, RandomStream random) {
+        double logMeanScore = favoured.logTotal;
+        for (int tile = 0; tile < lifts.length; tile++) {
+            for (int p = 0; p < lifts[tile].length; p++) {
+                lifts[tile][p] = Defence.mix(lifts[tile][p] - logMeanScore);
+            }
+            favour(tile, weights);
+        }
+        favoured.total();
+        int[] ancestors = resampler.draw(favoured, random);
+        for (int i = 0; i < weights.particles; i++) {
+            corrected.logs[i >> Tiles.SHIFT][i & (Tiles.SIZE - 1)] =
+                    -lifts[ancestors[i] >> Tiles.SHIFT][ancestors[i] & (Tiles.SIZE - 1)];
+        }
+        corrected.settle();
+        return ancestors;
+    }
+
+    /** ln of the children's mean weight, which is 1 only on average. With it the likelihood is estimated without bias. */
+    double logMeanWeight() {
+        return corrected.logTotal - Math.log(corrected.particles);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.steelyard.filters.internal.particle;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.models.internal.Ldl;
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.models.internal.Measurement;
+import dev.steelyard.models.internal.Ud;
+import java.util.Arrays;
+
+/**
+ * A Kalman update of some of the states by one sensor's reading, for a run of particles that share its covariance and
+ * slopes: a whole tile, or a single particle. One for each thread.
+ */
+final class Gain {
+    /** H over all the model's states, at the last linearisation. */
+    final double[][] slopes;
+
+    private final Channel channel;
+    private final GaussianScorer scorer;
+    private final int[] hidden;
+    private final double[][] identity;
+    private final double[][] hiddenSlopes;
+    private final double[] state;
+    private final Joint joint;
+
+    Gain(GaussianScorer scorer, int[] hidden, int size) {
+        this.scorer = scorer;
+        this.hidden = hidden;
+        channel = scorer.channel;
+        slopes = new double[channel.size][size];
+        identity = Matrices.scalar(hidden.length, 1);
+        hiddenSlopes = new double[channel.size][hidden.length];
+        state = new double[size];
+        joint = new Joint(hidden.length, channel.size, channel.size);
+    }
+
+    /** Linearises at one particle, with P given by its factors. A missing component has neither slope nor noise. */
+    void linearise(double[][] columns, int particle, double[] covariance) {
+        scorer.findSlopes(columns, particle, state, slopes);
+        Measurement measurement = channel.measurement();
+        Ldl noise = measurement.factors;
+        for (int i = 0; i < hidden.length; i++) {
+            joint.setSlopes(i, identity[i], covariance);
+            for (int k = 0; k < channel.size; k++) {
+                joint.setNoise(i, k, 0);
+            }
+        }
+        for (int i = 0; i < channel.size; i++) {
+            boolean present = measurement.present[i];
+            for (int j = 0; j < hidden.length; j++) {
+                hiddenSlopes[i][j] = present ? slopes[i][hidden[j]] : 0;
+            }
+            joint.setSlopes(hidden.length + i, hiddenSlopes[i], covariance);
+            for (int k = 0; k < channel.size; k++) {
+                joint.setNoise(hidden.length + i, k, present && k < noise.count() ? noise.lower[i][k] : 0);
+            }
+            joint.setVariance(i, i < noise.count() ? noise.variance[i] / channel.eta : 0);
+        }
+        joint.factor(covariance);
+    }
+
+    /** Turns residuals into their independent parts, in place. */
+    void whiten(double[][] residuals, int from, int to) {
+        for (int j = channel.size - 1; j > 0; j--) {
+            for (int i = 0; i < j; i++) {
+                Tiles.addScaled(-joint.slope(hidden.length + i, hidden.length + j), residuals[j], residuals[i], from, to);
+            }
+        }
+    }
+
+    /** scores = ln N(e; 0, H P H' + R / eta), from the parts of e. */
+    void score(double[][] parts, double[] scores, int from, int to) {
+        Arrays.fill(scores, from, to, 0);
+        for (int j = 0; j < channel.size; j++) {
+            double variance = joint.variance(hidden.length + j);
+            if (variance != 0) {
+                double normaliser = 0.5 * (Measurement.LOG_TWO_PI + Math.log(variance));
+                double factor = 0.5 / variance;
+                double[] part = parts[j];
+                for (int p = from; p < to; p++) {
+                    scores[p] -= normaliser + factor * part[p] * part[p];
+                }
+            }
+        }
+    }
+
+    /** x += K e, from the parts of e. */
+    void shift(double[][] parts, double[][] columns, int from, int to) {
+        for (int j = 0; j < channel.size; j++) {
+            for (int i = 0; i < hidden.length; i++) {
+                Tiles.addScaled(joint.slope(i, hidden.length + j), parts[j], columns[hidden[i]], from, to);
+            }
+        }
+    }
+
+    /** Adds weight times H P H' to a flat matrix. */
+    void addSpread(double weight, double[] covariance, double[] sum) {
+        for (int i = 0; i < channel.size; i++) {
+            for (int j = 0; j <= i; j++) {
+                sum[i * channel.size + j] += weight * Ud.between(covariance, hiddenSlopes[i], hiddenSlopes[j]);
+                sum[j * channel.size + i] = sum[i * channel.size + j];
+            }
+        }
+    }
+
+    /** Writes the factors of P - K S K'. */
+    void posterior(double[] covariance) {
+        System.arraycopy(joint.ud, 0, covariance, 0, covariance.length);
+    }
+}

@@ -1,0 +1,221 @@
+package dev.steelyard.filters.internal.particle;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Setup;
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.models.internal.Columns;
+import dev.steelyard.models.internal.Interval;
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.models.internal.RandomStream;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One visit to every tile, which resamples, moves and scores it into a spare cloud, and leaves the cloud itself as it
+ * was. It is one reused object, so that a step allocates nothing.
+ */
+final class Pass {
+    final Cloud spare;
+    final Weights equal;
+    /** The weights from before the reading. */
+    Weights prior;
+    /** Whether the particles' states are now in the spare cloud. */
+    boolean rewrote;
+
+    private final Swarm swarm;
+    private final Split split;
+    private final boolean guided;
+    private final @Nullable GaussianScorer[] scorers;
+    private final @Nullable Foresight foresight;
+    private final @Nullable Jitter jitter;
+    private final Crew crew;
+    private final Resampler resampler;
+    private final RandomStream random = new RandomStream();
+    private final Crew.Task visit = this::visit;
+    private final Crew.Task lookAhead = this::lookAhead;
+
+    private Cloud cloud;
+    private Interval step = new Interval(0);
+    private @Nullable Channel channel;
+    private int @Nullable [] ancestors;
+    private boolean conditions;
+
+    Pass(Setup setup, Swarm swarm, Refinements refinements, Split split, @Nullable GaussianScorer[] scorers) {
+        int particles = swarm.particles();
+        this.swarm = swarm;
+        this.split = split;
+        this.scorers = scorers;
+        guided = refinements.guided();
+        foresight = refinements.auxiliary() ? new Foresight(particles) : null;
+        jitter = refinements.regularised() ? new Jitter(particles, setup.states()) : null;
+        crew = new Crew(
+                particles, swarm.threads(), length -> new Workspace(setup, refinements, split, scorers, length));
+        resampler = new Resampler(swarm.resampling(), particles);
+        spare = new Cloud(particles, split, 0);
+        equal = Weights.equal(particles);
+        prior = equal;
+        cloud = spare;
+    }
+
+    /** Fills a cloud's states with draws of a Gaussian. */
+    void draw(Cloud into, Gaussian from) {
+        crew.forEachTile((tile, space) -> {
+            double[][] columns = into.states[tile];
+            for (int s = 0; s < from.mean.length; s++) {
+                Arrays.fill(columns[s], from.mean[s]);
+            }
+            space.random.restart(into.seed, into.steps, tile);
+            if (space.marginal == null) {
+                Columns.addNoise(from.ud, space.random, space.draws, columns);
+            } else {
+                space.marginal.start(from.ud, columns, space.random);
+                share(tile, space.marginal, into);
+            }
+        });
+    }
+
+    void over(Cloud source, Interval interval, @Nullable Channel reading) {
+        cloud = source;
+        step = interval;
+        channel = reading;
+        conditions = reading != null && split.isSeenBy(reading);
+        rewrote = step.moves() || conditions;
+        ancestors = null;
+        prior = cloud.weights;
+        try {
+            if (step.moves()) {
+                resample();
+            }
+            crew.forEachTile(visit);
+        } finally {
+            // A filter must not keep a belief alive.
+            cloud = spare;
+        }
+    }
+
+    /** Whether the reading had a part in placing the particles, so that they are not the predicted cloud. */
+    boolean leantOnReading() {
+        return conditions || (guided && step.moves()) || (foresight != null && prior == foresight.corrected);
+    }
+
+    /** The reading's, once the spare weights are totalled. */
+    double logLikelihood() {
+        return spare.weights.logTotal + (foresight != null && prior == foresight.corrected ? foresight.logMeanWeight() : 0);
+    }
+
+    private void resample() {
+        double least = swarm.threshold() * swarm.particles();
+        random.restart(cloud.seed, cloud.steps + 1, Streams.RESAMPLING);
+        if (foresight != null && channel != null && least > 0) {
+            crew.forEachTile(lookAhead);
+            if (foresight.foreseesFewerThan(least)) {
+                ancestors = foresight.draw(cloud.weights, resampler, random);
+                prior = foresight.corrected;
+            }
+        }
+        if (ancestors == null && cloud.weights.effectiveSize < least) {
+            ancestors = resampler.draw(cloud.weights, random);
+            prior = equal;
+        }
+        if (ancestors != null && jitter != null) {
+            jitter.prepare(cloud.scatter());
+        }
+    }
+
+    /** Scores by the predictive density where that is Gaussian or nearly so, and otherwise by a trial move. */
+    private void lookAhead(int tile, Workspace space) {
+        Foresight ahead = Objects.requireNonNull(foresight);
+        Channel reading = Objects.requireNonNull(channel);
+        Guide guide = space.guides[reading.index];
+        if (guide != null) {
+            guide.foresee(cloud.states[tile], step, ahead.scores(tile));
+        } else {
+            space.random.restart(cloud.seed, cloud.steps + 1, Streams.lookAhead(tile));
+            space.mover.move(cloud.states[tile], space.gathered, step, space.random);
+            GaussianScorer scorer = scorers[reading.index];
+            if (scorer != null) {
+                scorer.findResiduals(space.gathered, space.residuals);
+                scorer.score(space.residuals, ahead.scores(tile));
+            } else {
+                reading.sensor.logLikelihoods(space.gathered, reading.reading(), ahead.scores(tile));
+            }
+        }
+        ahead.favour(tile, cloud.weights);
+    }
+
+    private void visit(int tile, Workspace space) {
+        double[][] columns = rewrote ? spare.states[tile] : cloud.states[tile];
+        Guide guide = guided && step.moves() && channel != null ? space.guides[channel.index] : null;
+        Marginal marginal = space.marginal;
+        if (marginal != null) {
+            System.arraycopy(cloud.blur.shared, 0, marginal.factors, 0, cloud.blur.shared.length);
+        }
+        if (step.moves()) {
+            move(tile, columns, guide, space);
+        } else if (rewrote) {
+            Tiles.copy(cloud.states[tile], columns);
+        }
+        if (channel == null || !weigh(tile, columns, channel, guide, space)) {
+            requireFinite(columns);
+        }
+        if (marginal != null) {
+            share(tile, marginal, spare);
+        }
+    }
+
+    private void move(int tile, double[][] to, @Nullable Guide guide, Workspace space) {
+        space.random.restart(cloud.seed, cloud.steps + 1, tile);
+        double[][] from = ancestors == null ? cloud.states[tile] : space.gather(cloud.states, ancestors, tile);
+        if (ancestors != null && jitter != null) {
+            jitter.apply(from, space.random, space.draws);
+        }
+        if (guide != null) {
+            guide.move(from, to, step, space.random);
+        } else if (space.marginal != null) {
+            space.marginal.move(from, to, step, space);
+        } else {
+            space.mover.move(from, to, step, space.random);
+        }
+    }
+
+    /** Also takes the tile's mean, while it is in the cache. Returns false if the motion may have left a NaN. */
+    private boolean weigh(int tile, double[][] columns, Channel reading, @Nullable Guide guide, Workspace space) {
+        GaussianScorer scorer = scorers[reading.index];
+        double[] scores = spare.weights.logs[tile];
+        if (scorer == null) {
+            reading.sensor.logLikelihoods(columns, reading.reading(), scores);
+        } else {
+            scorer.findResiduals(columns, space.residuals);
+            scorer.record(tile, space.residuals, prior);
+            if (guide != null) {
+                guide.steer(columns, space.residuals, step, space.random, scores);
+            } else if (conditions && space.marginal != null) {
+                // From here on a NaN is the sensor's.
+                requireFinite(columns);
+                space.marginal.weigh(
+                        reading.index, columns, space.residuals, prior.relative[tile], scorer.spread(tile), scores);
+            } else {
+                scorer.score(space.residuals, scores);
+            }
+        }
+        spare.weights.multiply(tile, prior);
+        return spare.moments.takeMean(tile, columns, spare.weights) || conditions;
+    }
+
+    // Every tile finds the shared factors for itself, and the first one's are kept.
+    private static void share(int tile, Marginal marginal, Cloud into) {
+        if (tile == 0) {
+            System.arraycopy(marginal.factors, 0, into.blur.shared, 0, into.blur.shared.length);
+        }
+    }
+
+    private void requireFinite(double[][] columns) {
+        for (int s = 0; s < split.names.size(); s++) {
+            if (!Matrices.allFinite(columns[s])) {
+                throw new IllegalArgumentException("over this step of " + step.dt() + " s the motion made "
+                        + split.names.get(s) + " NaN or infinite");
+            }
+        }
+    }
+}

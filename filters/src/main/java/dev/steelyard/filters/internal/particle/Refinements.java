@@ -1,0 +1,21 @@
+package dev.steelyard.filters.internal.particle;
+
+import java.util.List;
+
+/**
+ * What a particle filter adds to the bootstrap filter.
+ *
+ * @param linearStates those for which each particle carries a Kalman belief
+ */
+public record Refinements(boolean guided, boolean auxiliary, boolean regularised, List<String> linearStates) {
+    /** The bootstrap filter. */
+    public static final Refinements NONE = new Refinements(false, false, false, List.of());
+
+    /** Refuses options that do not combine. */
+    public Refinements {
+        if (!linearStates.isEmpty() && (guided || auxiliary)) {
+            throw new IllegalArgumentException("a Rao-Blackwellised particle filter cannot also be "
+                    + (guided ? "guided" : "auxiliary") + ": it combines only with regularised");
+        }
+    }
+}

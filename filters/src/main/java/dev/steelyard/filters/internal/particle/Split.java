@@ -1,0 +1,145 @@
+package dev.steelyard.filters.internal.particle;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Setup;
+import dev.steelyard.models.GaussianMotion;
+import dev.steelyard.models.LinearMotion;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Biases;
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Ud;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Which states are sampled and which are linear, with a Kalman belief in each particle. A linear state's column holds
+ * its means. The factors of their covariance are shared by the cloud if no slope depends on a sampled state, and
+ * otherwise fill further columns.
+ */
+final class Split {
+    final List<String> names;
+    /** The linear states, in rising order; none in a plain cloud. */
+    final int[] linear;
+
+    final int[] sampled;
+    final boolean shared;
+
+    private final boolean[] seenBy;
+
+    /** Refuses states that are not linear given the others. */
+    Split(Setup setup, List<String> linearStates) {
+        names = setup.model().states();
+        linear = linearStates.stream()
+                .mapToInt(name -> Checks.indexOf(name, names))
+                .sorted()
+                .toArray();
+        sampled = IntStream.range(0, names.size()).filter(s -> placeOf(s) < 0).toArray();
+        seenBy = new boolean[setup.channels().size()];
+        List<Probe> probes = linear.length == 0 ? List.of() : probe(setup);
+        probes.forEach(this::requireLinear);
+        shared = probes.stream().noneMatch(this::hasVaryingSlopes);
+    }
+
+    /** A state's place among the linear ones; negative if it is sampled. */
+    int placeOf(int state) {
+        return Arrays.binarySearch(linear, state);
+    }
+
+    /** Whether the sensor's readings depend on a linear state. */
+    boolean isSeenBy(Channel channel) {
+        return seenBy[channel.index];
+    }
+
+    int columns() {
+        return names.size() + (shared ? 0 : Ud.length(linear.length));
+    }
+
+    /** Space for the factors that a cloud shares. */
+    double[] sharedFactors() {
+        return new double[shared ? Ud.length(linear.length) : 0];
+    }
+
+    /** Copies out a particle's own factors, if it has any. */
+    void read(double[][] columns, int particle, double[] factors) {
+        for (int c = names.size(); c < columns.length; c++) {
+            factors[c - names.size()] = columns[c][particle];
+        }
+    }
+
+    /** Copies in a particle's own factors, if it has any. */
+    void write(double[] factors, double[][] columns, int particle) {
+        for (int c = names.size(); c < columns.length; c++) {
+            columns[c][particle] = factors[c - names.size()];
+        }
+    }
+
+    /** What it adds to the layout. */
+    String describe() {
+        return linear.length == 0
+                ? ""
+                : (shared ? " with one covariance for " : " with a covariance each for ")
+                        + Arrays.stream(linear).mapToObj(names::get).toList();
+    }
+
+    /** Notes which sensors see a linear state, and returns the functions that must be linear. */
+    private List<Probe> probe(Setup setup) {
+        Model model = setup.model();
+        List<Probe> probes = new ArrayList<>();
+        if (linear[0] < model.motion().states().size() && !(model.motion() instanceof LinearMotion)) {
+            if (!(model.motion() instanceof GaussianMotion gaussian)) {
+                throw refusal(linear[0], "the motion has no Gaussian noise");
+            }
+            probes.add(Probe.of(model, gaussian));
+        }
+        for (Channel channel : setup.channels()) {
+            Probe probe = Probe.of(model, channel.sensor);
+            int[] biases = Biases.indices(model, channel.sensor);
+            for (int state : linear) {
+                if (probe.dependsOn(state) || Arrays.stream(biases).anyMatch(bias -> bias == state)) {
+                    requireGaussian(channel, state);
+                    seenBy[channel.index] = true;
+                }
+            }
+            if (seenBy[channel.index]) {
+                probes.add(probe);
+            }
+        }
+        return probes;
+    }
+
+    private void requireGaussian(Channel channel, int state) {
+        if (!channel.isGaussian() || !channel.trust.hasGaussianLoss()) {
+            throw refusal(
+                    state,
+                    "sensor " + channel.sensor.name() + " depends on it, and "
+                            + (channel.isGaussian() ? "has a loss other than the Gaussian" : "has no Gaussian noise"));
+        }
+    }
+
+    private void requireLinear(Probe probe) {
+        for (int state : linear) {
+            if (probe.bends(state, state)) {
+                throw refusal(state, "it does not enter " + probe.name + " linearly");
+            }
+        }
+        for (int state : linear) {
+            for (int other : linear) {
+                if (other > state && probe.bends(state, other)) {
+                    throw refusal(state, "its slope in " + probe.name + " depends on " + names.get(other));
+                }
+            }
+        }
+    }
+
+    private boolean hasVaryingSlopes(Probe probe) {
+        return Arrays.stream(linear)
+                .anyMatch(state -> Arrays.stream(sampled).anyMatch(other -> probe.bends(state, other)));
+    }
+
+    private IllegalArgumentException refusal(int state, String reason) {
+        return new IllegalArgumentException("the state " + names.get(state) + " cannot be Rao-Blackwellised: " + reason
+                + ". Leave it out, so that it is sampled");
+    }
+}
