@@ -54,7 +54,8 @@ public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
      * Gaussian motion, and a Gaussian sensor under the Gaussian loss; other sensors' readings are weighed as usual.
      */
     public ParticleMethod guided() {
-        return with(new Refinements(true, refinements.auxiliary(), refinements.regularised(), refinements.linearStates()));
+        return with(
+                new Refinements(true, refinements.auxiliary(), refinements.regularised(), refinements.linearStates()));
     }
 
     /**

@@ -27,7 +27,8 @@ class ParticleAnglesTest {
     private static final double ERROR = 5 / Math.sqrt(MANY / 4.0);
     private static final double[][] ONE = {{1}};
     private static final double[][] SMALL = {{0.01}};
-    private static final Sensor COMPASS = Sensors.linear(ONE, SMALL).named("compass", "y").withAngles("y");
+    private static final Sensor COMPASS =
+            Sensors.linear(ONE, SMALL).named("compass", "y").withAngles("y");
     private static final Prior NEAR_THE_CUT = Prior.gaussian(new double[] {3.1}, SMALL);
 
     static Stream<ParticleMethod> methods() {
@@ -70,7 +71,10 @@ class ParticleAnglesTest {
 
     static Stream<ParticleMethod> radarMethods() {
         ParticleMethod plain = Filters.particle(1100);
-        return Stream.of(plain, plain.guided().auxiliary().regularised(), plain.raoBlackwellised("x_rate", "y_rate", "range_bias"));
+        return Stream.of(
+                plain,
+                plain.guided().auxiliary().regularised(),
+                plain.raoBlackwellised("x_rate", "y_rate", "range_bias"));
     }
 
     @ParameterizedTest

@@ -63,7 +63,8 @@ class ParticleGainsTest {
     @Test
     void aLookAheadThatIsFarTooNarrowStillGivesAnUnbiasedLikelihood() {
         Sensor sharp = Sensors.linear(ONE, new double[][] {{0.01}});
-        double exact = run(Filters.kalman(), Model.of(WALK, UNIT, sharp), Double.NaN, 1).logLikelihood();
+        double exact = run(Filters.kalman(), Model.of(WALK, UNIT, sharp), Double.NaN, 1)
+                .logLikelihood();
         Filter filter = Filters.particle(50).auxiliary().bind(Model.of(SAMPLED_WALK, UNIT, sharp));
         double[] ratios = IntStream.range(0, 4000)
                 .mapToDouble(key -> {
@@ -73,7 +74,8 @@ class ParticleGainsTest {
                 })
                 .toArray();
         // The bootstrap ratio's variance is 0.24, and the floor on the lift lets that grow at most about fivefold.
-        assertThat(Arrays.stream(ratios).average().orElseThrow()).isCloseTo(1, within(4 * Math.sqrt(1.3 / ratios.length)));
+        assertThat(Arrays.stream(ratios).average().orElseThrow())
+                .isCloseTo(1, within(4 * Math.sqrt(1.3 / ratios.length)));
     }
 
     @Test
@@ -81,7 +83,9 @@ class ParticleGainsTest {
         Motion slow = Motions.randomWalk(List.of("x"), 1e-4);
         Model model = Model.of(slow, UNIT, Sensors.position(slow, 0.1));
         // The defensive fifth is mostly wasted, and the rest have nearly equal weights. Without it 13% are effective.
-        assertThat(run(Filters.particle(MANY).auxiliary(), model, Double.NaN, 0.5).effectiveSampleSize().orElseThrow())
+        assertThat(run(Filters.particle(MANY).auxiliary(), model, Double.NaN, 0.5)
+                        .effectiveSampleSize()
+                        .orElseThrow())
                 .isGreaterThan(0.7 * MANY);
     }
 
@@ -103,10 +107,13 @@ class ParticleGainsTest {
 
     @Test
     void withEveryStateLinearOneParticleIsTheKalmanFilter() {
-        Sensor sensor = Sensors.linear(new double[][] {{1, 2, 0, 1}}, ONE).named("sum", "z").withBias(2);
+        Sensor sensor = Sensors.linear(new double[][] {{1, 2, 0, 1}}, ONE)
+                .named("sum", "z")
+                .withBias(2);
         Model model = Model.of(SHIP, AT_SEA, sensor);
         Belief exact = run(Filters.kalman(), model, 1, 3, 2, 5);
-        Belief cloud = run(Filters.particle(1).raoBlackwellised(model.states().toArray(String[]::new)), model, 1, 3, 2, 5);
+        Belief cloud =
+                run(Filters.particle(1).raoBlackwellised(model.states().toArray(String[]::new)), model, 1, 3, 2, 5);
         assertClose(cloud.mean(), exact.mean(), 1e-10);
         assertClose(cloud.covariance(), Mat.of(exact.covariance()), 1e-10);
         assertClose(cloud.logLikelihood(), exact.logLikelihood(), 1e-10);
@@ -125,12 +132,16 @@ class ParticleGainsTest {
                 new double[][] {{0, 0}, {0, 1}});
         double[] y = {2, 1.5, 2.5, 1, 2};
         Model model = Model.of(
-                motion, Prior.independent(new double[2], new double[] {1, 1}), Sensors.linear(new double[][] {{0, 1}}, ONE));
+                motion,
+                Prior.independent(new double[2], new double[] {1, 1}),
+                Sensors.linear(new double[][] {{0, 1}}, ONE));
         Belief cloud = run(Filters.particle(MANY).raoBlackwellised("x"), model, y);
         double[] sums = new double[4];
         for (double a = -4; a < 4; a += 0.05) {
             Belief given = run(
-                    Filters.kalman(), Model.of(Motions.linear(new double[][] {{a}}, ONE), UNIT, Sensors.linear(ONE, ONE)), y);
+                    Filters.kalman(),
+                    Model.of(Motions.linear(new double[][] {{a}}, ONE), UNIT, Sensors.linear(ONE, ONE)),
+                    y);
             double mass = 0.05 * normal(a, 1) * Math.exp(given.logLikelihood());
             sums[0] += mass;
             sums[1] += mass * a;
@@ -165,7 +176,11 @@ class ParticleGainsTest {
         Motion turn = Motions.coordinatedTurn(0.1, 1e-4);
         assertThat(layout(method, Model.of(turn, turning, Sensors.rangeBearing(turn, Place.at(0, 0), 2, 0.02))))
                 .contains("a covariance each");
-        assertRefused(method.raoBlackwellised("x_rate", "turn_rate"), Model.of(turn, turning, Sensors.position(turn, 1)), "turn_rate", "the motion linearly");
+        assertRefused(
+                method.raoBlackwellised("x_rate", "turn_rate"),
+                Model.of(turn, turning, Sensors.position(turn, 1)),
+                "turn_rate",
+                "the motion linearly");
     }
 
     @Test
@@ -175,7 +190,9 @@ class ParticleGainsTest {
         Model model = Model.of(SHIP, AT_SEA, gps, log);
         ParticleMethod robust = Filters.particle(MANY).loss(gps, Loss.studentT());
         List<Belief> beliefs = Stream.of(
-                        robust, robust.guided().auxiliary(), robust.regularised().raoBlackwellised("x_rate", "y_rate"))
+                        robust,
+                        robust.guided().auxiliary(),
+                        robust.regularised().raoBlackwellised("x_rate", "y_rate"))
                 .map(method -> {
                     Filter filter = method.bind(model);
                     Belief belief = filter.start();
@@ -207,7 +224,9 @@ class ParticleGainsTest {
         assertRefused(method.raoBlackwellised("x"), counts, "state x ", "sensor poisson");
         assertRefused(method.raoBlackwellised("x"), sampled, "state x ", "the motion");
         assertRefused(method.raoBlackwellised("x_rate", "y_rate"), Model.of(SHIP, AT_SEA, product), "x_rate", "y_rate");
-        assertThatIllegalArgumentException().isThrownBy(method::raoBlackwellised).withMessageContaining("linear states");
+        assertThatIllegalArgumentException()
+                .isThrownBy(method::raoBlackwellised)
+                .withMessageContaining("linear states");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> method.guided().raoBlackwellised("x"))
                 .withMessageContaining("cannot also be guided");
@@ -221,7 +240,9 @@ class ParticleGainsTest {
     }
 
     private static void assertRefused(Method method, Model model, String... words) {
-        assertThatIllegalArgumentException().isThrownBy(() -> method.bind(model)).withMessageContainingAll(words);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> method.bind(model))
+                .withMessageContainingAll(words);
     }
 
     private static String layout(Method method, Model model) {
@@ -238,7 +259,9 @@ class ParticleGainsTest {
     }
 
     private static double integral(DoubleUnaryOperator f) {
-        return IntStream.rangeClosed(-800, 800).mapToDouble(i -> 0.01 * f.applyAsDouble(0.01 * i)).sum();
+        return IntStream.rangeClosed(-800, 800)
+                .mapToDouble(i -> 0.01 * f.applyAsDouble(0.01 * i))
+                .sum();
     }
 
     private static double normal(double x, double variance) {

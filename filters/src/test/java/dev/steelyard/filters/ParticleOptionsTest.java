@@ -32,10 +32,13 @@ class ParticleOptionsTest {
     // Five standard errors of a mean, in standard deviations, if a tenth of the particles are effective.
     private static final double ERROR = 5 / Math.sqrt(MANY / 10.0);
     private static final double[][] R = {{4, 1}, {1, 2}};
-    private static final LinearMotion MOTION = Motions.constantVelocity(List.of("x", "y"), new double[][] {{1, 0.4}, {0.4, 0.5}});
+    private static final LinearMotion MOTION =
+            Motions.constantVelocity(List.of("x", "y"), new double[][] {{1, 0.4}, {0.4, 0.5}});
     private static final Prior PRIOR = Prior.independent(new double[] {0, 0, 1, 0}, new double[] {2, 2, 1, 1});
-    private static final LinearSensor GPS =
-            Sensors.position(MOTION, 1).withNoise(R).named("gps", "east", "north").withBias(0.5, 0);
+    private static final LinearSensor GPS = Sensors.position(MOTION, 1)
+            .withNoise(R)
+            .named("gps", "east", "north")
+            .withBias(0.5, 0);
     // The same, with nothing to show that it is linear.
     private static final GaussianSensor OPAQUE = Sensors.gaussian(
                     List.of("east", "north"), (x, reading, y) -> System.arraycopy(x, 0, y, 0, 2), R)
@@ -72,11 +75,16 @@ class ParticleOptionsTest {
                 named("linearised", new Variant(ParticleMethod::guided, opaque)),
                 named("auxiliary", new Variant(ParticleMethod::auxiliary, LINEAR)),
                 named("regularised", new Variant(ParticleMethod::regularised, LINEAR)),
-                named("all three", new Variant(method -> method.guided().auxiliary().regularised(), opaque)),
+                named(
+                        "all three",
+                        new Variant(method -> method.guided().auxiliary().regularised(), opaque)),
                 named("velocities", new Variant(method -> method.raoBlackwellised("y_rate", "x_rate"), LINEAR)),
                 named("velocities and bias", new Variant(marginal, opaque)),
                 named("a covariance each", new Variant(marginal, Model.of(MOTION, PRIOR, GPS, DOPPLER))),
-                named("bias, regularised", new Variant(method -> method.raoBlackwellised("east_bias").regularised(), LINEAR)));
+                named(
+                        "bias, regularised",
+                        new Variant(
+                                method -> method.raoBlackwellised("east_bias").regularised(), LINEAR)));
     }
 
     @ParameterizedTest
@@ -138,7 +146,8 @@ class ParticleOptionsTest {
             for (int later = 0; later < 2; later++) {
                 double time = belief.time() + later;
                 byte[] coasted = filter.forecast(belief, time).save();
-                assertThat(filter.observe(belief, time, variant.sensor(), far, 0).status())
+                assertThat(filter.observe(belief, time, variant.sensor(), far, 0)
+                                .status())
                         .isEqualTo(Status.GATED);
                 assertThat(belief.save()).isEqualTo(coasted);
             }
@@ -156,9 +165,11 @@ class ParticleOptionsTest {
                 },
                 MOTION.processNoise(1));
         Sensor broken = Sensors.gaussian(
-                List.of("z"), (x, reading, y) -> y[0] = reading.time() == 3.25 ? NaN : x[2], new double[][] {{1}})
+                        List.of("z"), (x, reading, y) -> y[0] = reading.time() == 3.25 ? NaN : x[2], new double[][] {{1}
+                        })
                 .named("broken");
-        List<Sensor> sensors = Stream.concat(variant.model.sensors().stream(), Stream.of(broken)).toList();
+        List<Sensor> sensors = Stream.concat(variant.model.sensors().stream(), Stream.of(broken))
+                .toList();
         Filter filter = variant.method(300).resampleBelow(1).bind(Model.of(failing, PRIOR, sensors));
         byte[] expected = variant.follow(filter, filter.start(), 0, 6).save();
         Belief belief = variant.follow(filter, filter.start(), 0, 3);
@@ -182,7 +193,8 @@ class ParticleOptionsTest {
             }
         }
         int last = exact.states().size() - 1;
-        assertThat(cloud.quantile(last, 0.8)).isCloseTo(exact.quantile(last, 0.8), within(1.5 * ERROR * exact.sd(last)));
+        assertThat(cloud.quantile(last, 0.8))
+                .isCloseTo(exact.quantile(last, 0.8), within(1.5 * ERROR * exact.sd(last)));
     }
 
     private static double[] reading(int t) {

@@ -50,7 +50,8 @@ class ParticleYardstickTest {
 
     private static void assertReproduces(double[] squares, double expected, double itsError) {
         double mean = Arrays.stream(squares).average().orElseThrow();
-        double scatter = Arrays.stream(squares).map(each -> Math.pow(each - mean, 2)).sum() / (squares.length - 1);
+        double scatter =
+                Arrays.stream(squares).map(each -> Math.pow(each - mean, 2)).sum() / (squares.length - 1);
         double error = Math.sqrt(scatter / squares.length) / (2 * Math.sqrt(mean));
         // A lost track would widen its own bound.
         assertThat(error).isLessThan(0.1 * expected);

@@ -63,7 +63,8 @@ final class Gain {
     void whiten(double[][] residuals, int from, int to) {
         for (int j = channel.size - 1; j > 0; j--) {
             for (int i = 0; i < j; i++) {
-                Tiles.addScaled(-joint.slope(hidden.length + i, hidden.length + j), residuals[j], residuals[i], from, to);
+                Tiles.addScaled(
+                        -joint.slope(hidden.length + i, hidden.length + j), residuals[j], residuals[i], from, to);
             }
         }
     }

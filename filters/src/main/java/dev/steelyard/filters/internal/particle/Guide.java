@@ -8,7 +8,6 @@ import dev.steelyard.models.Step;
 import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Ldl;
 import dev.steelyard.models.internal.RandomStream;
-
 import java.util.stream.IntStream;
 
 /**
@@ -37,7 +36,8 @@ final class Guide {
         channel = scorer.channel;
         drift = new Drift((GaussianMotion) model.motion(), size);
         gain = new Gain(scorer, IntStream.range(0, size).toArray(), size);
-        optimal = channel.sensor instanceof LinearSensor && channel.sensor.angles().isEmpty();
+        optimal = channel.sensor instanceof LinearSensor
+                && channel.sensor.angles().isEmpty();
         means = new double[size][length];
         innovations = new double[channel.size][length];
         parts = new double[channel.size][length];
@@ -119,7 +119,7 @@ final class Guide {
 
     /** x' += K (residual - v). */
     private void pull(double[][] residuals, double[][] columns, RandomStream random, int from, int to) {
-        
+
         Ldl noise = channel.measurement().factors;
         for (int k = 0; k < noise.count(); k++) {
             Tiles.draw(random, draws, from, to);

@@ -86,7 +86,8 @@ final class Marginal {
      * Scores each particle by N(e; 0, H P H' + R) and updates its belief. The residuals are overwritten, and {@code
      * spread} becomes the weighted sum of H P H'.
      */
-    void weigh(int sensor, double[][] columns, double[][] residuals, double[] weights, double[] spread, double[] scores) {
+    void weigh(
+            int sensor, double[][] columns, double[][] residuals, double[] weights, double[] spread, double[] scores) {
         Gain gain = Objects.requireNonNull(gains[sensor]);
         Arrays.fill(spread, 0);
         for (int p = 0; p < scores.length; p += run) {

@@ -101,7 +101,8 @@ final class Pass {
 
     /** The reading's, once the spare weights are totalled. */
     double logLikelihood() {
-        return spare.weights.logTotal + (foresight != null && prior == foresight.corrected ? foresight.logMeanWeight() : 0);
+        return spare.weights.logTotal
+                + (foresight != null && prior == foresight.corrected ? foresight.logMeanWeight() : 0);
     }
 
     private void resample() {

@@ -26,7 +26,9 @@ final class Workspace {
         draws = new double[length];
         guides = new Guide[scorers.length];
         for (GaussianScorer scorer : scorers) {
-            if ((refinements.guided() || refinements.auxiliary()) && scorer != null && Guide.suits(model, scorer.channel)) {
+            if ((refinements.guided() || refinements.auxiliary())
+                    && scorer != null
+                    && Guide.suits(model, scorer.channel)) {
                 guides[scorer.channel.index] = new Guide(model, scorer, length);
             }
         }
