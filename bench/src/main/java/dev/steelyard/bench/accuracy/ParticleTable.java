@@ -43,21 +43,19 @@ public final class ParticleTable {
         Motion agile = Motions.constantVelocity(2, 1);
         Motion ship = Motions.constantVelocity(2, 0.1);
         Motion straight = Motions.constantVelocity(2, 1e-6);
-        Motion smooth = Motions.constantAcceleration(2, 0.1);
         Prior near = Prior.independent(new double[] {-200, 100, 1, -2}, new double[] {2, 2, 0.5, 0.5});
         Prior known = Prior.independent(new double[4], new double[] {0.1, 0.1, 0.1, 0.1});
-        Prior still = Prior.independent(new double[6], new double[] {0.3, 0.3, 0.3, 0.3, 0.3, 0.3});
         var radar = Sensors.rangeBearing(ship, Place.at(0, 0), 2, 0.02);
         Model sharp = Model.of(agile, known, Sensors.position(agile, 0.05));
         Model mild = Model.of(ship, near, radar);
-        Model accelerating = Model.of(smooth, still, Sensors.position(smooth, 0.3));
+        Model foreseeable = Model.of(ship, known, Sensors.position(ship, 0.3));
         Model quiet = Model.of(straight, near, Sensors.position(straight, 2));
         Model biased = Model.of(ship, near, radar.withBias(10, 0.05), Sensors.position(ship, 10));
         Model volatility = Yardsticks.stochasticVolatility(0, 0.9, 0.5);
         return List.of(
                 new Row("guided", ParticleMethod::guided, "sharp position sensor", sharp),
                 new Row("guided", ParticleMethod::guided, "range and bearing", mild),
-                new Row("auxiliary", ParticleMethod::auxiliary, "constant acceleration", accelerating),
+                new Row("auxiliary", ParticleMethod::auxiliary, "foreseeable positions", foreseeable),
                 new Row("auxiliary", ParticleMethod::auxiliary, "stochastic volatility", volatility),
                 new Row("regularised", ParticleMethod::regularised, "almost no process noise", quiet),
                 new Row("regularised", ParticleMethod::regularised, "growth", Yardsticks.growth()),
@@ -97,7 +95,7 @@ public final class ParticleTable {
     private static String cells(int particles, Course.Score score) {
         return String.format(
                 Locale.ROOT,
-                "%d | %.1f | %.3f +/- %.3f",
+                "%d | %.1f | %.4f +/- %.4f",
                 particles,
                 1e6 * score.secondsPerStep(),
                 score.rmse(),
