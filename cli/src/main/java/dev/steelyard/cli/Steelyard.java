@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             DemoCommand.class,
             RunCommand.class,
+            SmoothCommand.class,
             ExplainCommand.class,
             CheckCommand.class,
             SimulateCommand.class,

@@ -1,0 +1,86 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.streams.internal.files.FileRun;
+import dev.steelyard.streams.internal.files.SmoothingRun;
+import dev.steelyard.streams.internal.files.Summary;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Csv;
+import dev.steelyard.streams.internal.output.Records;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** steelyard smooth. */
+@Command(
+        name = "smooth",
+        description = "Smooth a file: an estimate for each row, given all of its key's rows.",
+        footer = {"", "Example: steelyard smooth examples/nile.yaml examples/nile.csv"})
+final class SmoothCommand extends FileCommand {
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    private @Nullable SmoothingRun smoothing;
+
+    @Override
+    @Nullable
+    Path outputFile() {
+        return output.file;
+    }
+
+    @Override
+    FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException {
+        smoothing = new SmoothingRun(
+                plan, output.isJson() ? Sink.jsonLines(out, Records::write) : Csv.ofEstimates(out, plan));
+        return smoothing.gathering(rejections);
+    }
+
+    // The second run reads a copy, since the input may be a pipe, or a file that is still growing.
+    @Override
+    Summary read(FileRun gathering, Console console) throws IOException {
+        SmoothingRun run = Objects.requireNonNull(smoothing);
+        try (FileChannel copy = FileChannel.open(
+                Files.createTempFile("steelyard", ".rows"),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE)) {
+            try (InputFile input = new InputFile(file, console, true)) {
+                gathering.over(file.toString(), copying(input.bytes(), copy));
+            }
+            try (Progress progress = new Progress(console, "smoothing", hasRoomForProgress(console) ? run.work() : 0)) {
+                return run.finish(file.toString(), Channels.newInputStream(copy.position(0)), progress::advance);
+            }
+        }
+    }
+
+    private static InputStream copying(InputStream input, FileChannel copy) {
+        return new InputStream() {
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+            }
+
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                int count = input.read(buffer, offset, length);
+                ByteBuffer bytes = ByteBuffer.wrap(buffer, offset, Math.max(0, count));
+                while (bytes.hasRemaining()) {
+                    copy.write(bytes);
+                }
+                return count;
+            }
+        };
+    }
+}

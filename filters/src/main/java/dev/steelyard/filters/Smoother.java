@@ -1,0 +1,116 @@
+package dev.steelyard.filters;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Setup;
+import dev.steelyard.filters.internal.gibbs.Radial;
+import dev.steelyard.filters.internal.smoothing.GaussianTrail;
+import dev.steelyard.filters.internal.smoothing.ParticleTrail;
+import dev.steelyard.filters.internal.smoothing.Trail;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.internal.Checks;
+import java.util.List;
+
+/**
+ * Estimates each state from later readings as well as earlier ones. Immutable, and shared by all threads.
+ *
+ * <p>The Kalman, extended, unscented and noise-learning methods get a square-root smoother, in which each reading
+ * keeps the weight and the noise that the filter gave it. Particles get backward sampling. Gated readings stay unused.
+ */
+public final class Smoother {
+    private static final int USUAL_PATHS = 500;
+
+    private final RobustMethod<?> method;
+    private final Model model;
+    private final int paths;
+
+    private Smoother(RobustMethod<?> method, Model model, int paths) {
+        this.method = method;
+        this.model = model;
+        this.paths = paths;
+    }
+
+    /**
+     * The smoother that goes with a filter.
+     *
+     * @throws IllegalArgumentException if the method cannot run the model or has no smoother; the message says what has
+     */
+    public static Smoother of(Method method, Model model) {
+        if (!(method instanceof KalmanMethod
+                || method instanceof NoiseLearningMethod
+                || method instanceof ParticleMethod)) {
+            String name = method instanceof NiwMethod
+                    ? "the niw"
+                    : method instanceof SelfTuningMethod ? "the self-tuning" : "this";
+            throw new IllegalArgumentException(name + " filter has no smoother: use noise-learning if R is unknown,"
+                    + " with a loss if there are outliers, or else kalman, extended, unscented or particle");
+        }
+        Smoother smoother = new Smoother((RobustMethod<?>) method, model, USUAL_PATHS);
+        // Starting a track makes every check.
+        smoother.fixedLag(0);
+        return smoother;
+    }
+
+    /** How many paths are drawn back through the particles; by default 500. Other methods draw none. */
+    public Smoother paths(int count) {
+        Checks.positive("paths", count);
+        return new Smoother(method, model, count);
+    }
+
+    /** The state at each reading, given all of them. They are in time order, and each may be reused once it is read. */
+    public List<Smoothed> smooth(Iterable<Reading> readings) {
+        return smooth("", readings, () -> {});
+    }
+
+    /**
+     * The same, for one of many tracks or a long one.
+     *
+     * @param key gives the random stream, as in {@link Filter#start(String)}
+     * @param progress runs twice for each reading: on the way forward, and on the way back
+     */
+    public List<Smoothed> smooth(String key, Iterable<Reading> readings, Runnable progress) {
+        FixedLag track = fixedLag(key, Integer.MAX_VALUE);
+        for (Reading reading : readings) {
+            track.take(reading);
+            progress.run();
+        }
+        return track.retrace(true, progress);
+    }
+
+    /** A new track, which answers for each reading once so many more have come. A lag of 0 is the filter. */
+    public FixedLag fixedLag(int lag) {
+        if (lag < 0) {
+            throw new IllegalArgumentException("the lag must be 0 or more readings, not " + lag);
+        }
+        return fixedLag("", lag);
+    }
+
+    private FixedLag fixedLag(String key, int lag) {
+        Filter filter = method.bind(model);
+        return new FixedLag(filter, key, trail(method.robustness.on(model)), lag);
+    }
+
+    private Trail trail(Setup setup) {
+        if (setup.channels().stream().anyMatch(each -> each.trust.rule() != null)) {
+            throw new IllegalArgumentException("a learning rate that is chosen online has no smoother: fix eta");
+        }
+        if (method instanceof ParticleMethod) {
+            return new ParticleTrail(setup, paths);
+        }
+        setup.channels().forEach(Smoother::requireWeight);
+        return new GaussianTrail(setup);
+    }
+
+    // The way back needs each update to have been, in effect, a Kalman one with R divided by a weight.
+    private static void requireWeight(Channel channel) {
+        String sensor = "sensor " + channel.sensor.name();
+        if (channel.trust.hasHeavyPrior()) {
+            throw new IllegalArgumentException(
+                    sensor + " has a heavy-tailed prior, which has no smoother: leave it out, and raise Q");
+        }
+        if (!(channel.trust.loss() instanceof Radial)) {
+            throw new IllegalArgumentException(sensor + " has an absolute, pinball, hinge or own loss, which only"
+                    + " particles can smooth: use them, or the huber, student-t, imq or contaminated loss");
+        }
+    }
+}

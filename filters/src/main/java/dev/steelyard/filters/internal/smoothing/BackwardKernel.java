@@ -1,0 +1,153 @@
+package dev.steelyard.filters.internal.smoothing;
+
+import dev.steelyard.models.GaussianMotion;
+import dev.steelyard.models.LinearMotion;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Angles;
+import dev.steelyard.models.internal.Interval;
+import dev.steelyard.models.internal.ProcessNoise;
+import dev.steelyard.models.internal.Transition;
+import dev.steelyard.models.internal.Ud;
+import java.util.Arrays;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Draws where paths came from: particle i with a probability in proportion to w[i] N(x'; f(x[i]), Q). It tries
+ * rejection first, which takes a time that does not grow with the cloud, and weighs every particle if that fails.
+ */
+final class BackwardKernel {
+    // A try costs several times what one particle of the whole sum does.
+    private static final int PARTICLES_PER_TRY = 16;
+
+    private final GaussianMotion motion;
+    private final int size;
+    private final int[] angles;
+    private final @Nullable Transition transition;
+    private final ProcessNoise noise;
+    private final double[] away;
+
+    BackwardKernel(Model model) {
+        if (!(model.motion() instanceof GaussianMotion gaussian)) {
+            throw new IllegalArgumentException("particles can be smoothed only under a motion with a transition"
+                    + " density, but this one only samples: give it as a function plus Gaussian noise");
+        }
+        motion = gaussian;
+        size = model.states().size();
+        angles = Angles.indices(model.states(), model.angles());
+        transition = motion instanceof LinearMotion linear ? new Transition(linear, size) : null;
+        noise = new ProcessNoise(motion, size);
+        away = new double[size];
+        requireDensity(Transition.typicalStep(motion));
+    }
+
+    void requireDensity(double dt) {
+        double[] ud = noiseOver(dt);
+        for (int j = 0; j < size; j++) {
+            if (ud[Ud.at(j, j)] <= Ud.TINY) {
+                throw new IllegalArgumentException("particles can be smoothed only under a motion with a transition"
+                        + " density, but Q over " + dt + " s is singular: give every state some noise and no sensor a"
+                        + " bias, or smooth with kalman, extended or unscented");
+            }
+        }
+    }
+
+    /** Replaces each path's place in the later cloud with one in the earlier. */
+    void draw(Snapshot earlier, Snapshot later, int[] paths, RandomGenerator random) {
+        double[] means = means(earlier, later.step);
+        double[] ud = noiseOver(later.step.dt());
+        double[] byWeight = cumulative(earlier.weights.clone());
+        // Paths through one particle share the whole sum, once it has been needed.
+        Arrays.sort(paths);
+        double[] exact = new double[earlier.weights.length];
+        int summed = -1;
+        for (int p = 0; p < paths.length; p++) {
+            int target = paths[p];
+            int found = -1;
+            for (int tries = exact.length / PARTICLES_PER_TRY; target != summed && found < 0 && tries > 0; tries--) {
+                int i = pick(byWeight, random);
+                found = distance(later.states, target, means, i, ud) <= 2 * random.nextExponential() ? i : -1;
+            }
+            if (found < 0 && target != summed) {
+                Arrays.setAll(exact, i -> distance(later.states, target, means, i, ud));
+                sum(exact, earlier.weights);
+                summed = target;
+            }
+            paths[p] = found >= 0 ? found : pick(exact, random);
+        }
+    }
+
+    /** Running totals, in place. */
+    static double[] cumulative(double[] weights) {
+        for (int i = 1; i < weights.length; i++) {
+            weights[i] += weights[i - 1];
+        }
+        return weights;
+    }
+
+    /** The first index whose running total is above a uniform share of the whole. */
+    static int pick(double[] totals, RandomGenerator random) {
+        double level = random.nextDouble() * totals[totals.length - 1];
+        int low = 0;
+        int high = totals.length - 1;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (totals[middle] > level) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
+    /** Turns distances into running totals of w exp(-distance / 2), up to a factor that keeps them in range. */
+    private static void sum(double[] distances, double[] weights) {
+        double least = Double.POSITIVE_INFINITY;
+        for (int i = 0; i < weights.length; i++) {
+            least = weights[i] > 0 && distances[i] < least ? distances[i] : least;
+        }
+        for (int i = 0; i < weights.length; i++) {
+            boolean counts = weights[i] > 0 && Double.isFinite(distances[i]);
+            distances[i] = counts ? weights[i] * Math.exp((least - distances[i]) / 2) : 0;
+        }
+        cumulative(distances);
+    }
+
+    /** e' Q^-1 e, for the way e from a particle's expected next state to a later particle. */
+    private double distance(double[] later, int target, double[] means, int particle, double[] ud) {
+        for (int i = 0; i < size; i++) {
+            away[i] = later[target * size + i] - means[particle * size + i];
+        }
+        Angles.wrap(away, angles);
+        double sum = 0;
+        for (int j = size - 1; j >= 0; j--) {
+            int column = Ud.at(0, j);
+            sum += away[j] * away[j] / ud[column + j];
+            for (int i = 0; i < j; i++) {
+                away[i] -= ud[column + i] * away[j];
+            }
+        }
+        return sum;
+    }
+
+    private double[] means(Snapshot cloud, Interval step) {
+        double[] means = new double[cloud.states.length];
+        double[] state = new double[size];
+        double[] next = new double[size];
+        for (int at = 0; at < means.length; at += size) {
+            System.arraycopy(cloud.states, at, state, 0, size);
+            if (transition != null) {
+                transition.over(step.dt()).applyTo(state, step, next);
+            } else {
+                motion.mean(state, step, next);
+            }
+            System.arraycopy(next, 0, means, at, size);
+        }
+        return means;
+    }
+
+    private double[] noiseOver(double dt) {
+        return transition != null ? transition.over(dt).noise : noise.over(dt);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.steelyard.filters.internal.smoothing;
+
+import dev.steelyard.filters.Status;
+import dev.steelyard.filters.Update;
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Estimate;
+import dev.steelyard.filters.internal.Setup;
+import dev.steelyard.filters.internal.kalman.Gaussian;
+import dev.steelyard.filters.internal.kalman.Predictor;
+import dev.steelyard.filters.internal.kalman.Recursion;
+import dev.steelyard.filters.internal.kalman.Scalars;
+import dev.steelyard.models.GaussianMotion;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.models.internal.Initial;
+import dev.steelyard.models.internal.Interval;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The forward pass again as a chain of {@link Link}s, with the weight and the noise that the filter gave each reading. */
+public final class GaussianTrail implements Trail {
+    private final Setup setup;
+    private final Model model;
+    private final boolean linear;
+    private final Predictor predictor;
+    private final Recursion recursion;
+    private final Gaussian near;
+    private final Gaussian predicted;
+    private final double[] @Nullable [] learntNoise;
+    private final Deque<Link> links = new ArrayDeque<>();
+
+    /** For a Gaussian model. The setup is not a filter's. */
+    public GaussianTrail(Setup setup) {
+        this.setup = setup;
+        model = setup.model();
+        linear = model.isLinear();
+        predictor = new Predictor((GaussianMotion) model.motion(), setup.states(), setup.expansion());
+        recursion = new Recursion(setup);
+        near = new Gaussian(setup.states());
+        predicted = new Gaussian(setup.states());
+        learntNoise = new double[setup.channels().size()][];
+        links.add(Link.first(Initial.of(model, model.prior())));
+    }
+
+    @Override
+    public void add(Interval step, Reading reading, Update update, Estimate after) {
+        if (step.moves()) {
+            links.getLast().write(near, !linear);
+            predictor.predict(near, step, 1, predicted);
+            links.add(links.getLast().next(predictor.transition(), predicted.mean, predictor.noise()));
+        }
+        int sensor = Checks.indexOf(reading.sensor(), model);
+        if (update.isTakeover()) {
+            links.getLast().restart(Gaussian.matching(after, setup.states()));
+        } else if (update.status() == Status.UPDATED) {
+            weigh(links.getLast(), setup.channels().get(sensor), reading, update);
+        }
+        double[] noise = after.noise(sensor);
+        if (noise != null) {
+            learntNoise[sensor] = noise.clone();
+        }
+    }
+
+    @Override
+    public void forgetOldest() {
+        links.removeFirst();
+    }
+
+    @Override
+    public void retrace(boolean last, Consumer<double[]> each) {
+        retrace(new Causes(links.getLast()), links.descendingIterator(), last, each);
+    }
+
+    /** The times before the newest, given that the newest state has these moments. */
+    void retraceFrom(double[] moments, Consumer<double[]> each) {
+        Iterator<Link> back = links.descendingIterator();
+        Causes causes = new Causes(links.getLast(), moments);
+        causes.retrace(back.next());
+        retrace(causes, back, false, each);
+    }
+
+    int times() {
+        return links.size();
+    }
+
+    private static void retrace(Causes causes, Iterator<Link> back, boolean last, Consumer<double[]> each) {
+        while (back.hasNext()) {
+            each.accept(causes.retrace(back.next()));
+            if (last) {
+                back.remove();
+            }
+        }
+    }
+
+    private void weigh(Link link, Channel channel, Reading reading, Update update) {
+        channel.load(reading);
+        double[] learnt = learntNoise[channel.index];
+        if (learnt != null && !reading.hasNoise()) {
+            channel.measurement().useNoise(learnt);
+        }
+        link.write(near, !linear);
+        Scalars rows = recursion.prepare(near, channel);
+        double[] whitened = update.whitenedInnovation();
+        double[] shift = new double[link.height()];
+        double[] gain = new double[link.height()];
+        for (int k = 0; k < rows.noise().count(); k++) {
+            double[] h = rows.independent[k];
+            double sd = Math.sqrt(rows.noise().variance[k] / (update.weight() * update.eta()));
+            // The filter passes over an exact reading of what is already known exactly, and so must this.
+            boolean redundant = sd == 0 && Double.isNaN(whitened[rows.noise().order[k]]);
+            Arrays.fill(gain, 0);
+            if (Double.isFinite(sd) && !link.spend(h, sd, gain) && !redundant) {
+                link.weigh(h, sd, gain);
+            }
+            double residual = rows.innovation[k];
+            for (int i = 0; i < h.length; i++) {
+                residual -= h[i] * shift[link.before + i];
+            }
+            for (int i = 0; i < shift.length; i++) {
+                shift[i] += gain[i] * residual;
+            }
+        }
+        link.shift(shift);
+    }
+}

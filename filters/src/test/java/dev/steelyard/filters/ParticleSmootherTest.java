@@ -1,0 +1,103 @@
+package dev.steelyard.filters;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.steelyard.models.Model;
+import dev.steelyard.models.Motion;
+import dev.steelyard.models.Motions;
+import dev.steelyard.models.Prior;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.Sensors;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParticleSmootherTest {
+    private static final Motion MOTION = Motions.constantVelocity(1, 0.5);
+    private static final Prior PRIOR = Prior.independent(new double[2], new double[] {2, 1});
+    private static final Model MODEL = Model.of(MOTION, PRIOR, Sensors.position(MOTION, 1));
+    private static final Method PARTICLES = Filters.particle(3000).seed(3);
+    // The 500 paths are worth at least this many independent draws.
+    private static final double DRAWS = 250;
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void pathsAgreeWithTheExactSmoother(boolean diffuse) {
+        Model model = Model.of(MOTION, diffuse ? Prior.diffuse() : PRIOR, MODEL.sensors());
+        List<Reading> readings = new ArrayList<>(SmootherTest.simulated(MODEL, 20));
+        readings.add(2, readings.get(1).copy().values(readings.get(1).value(0) + 1));
+        assertAgree(
+                Smoother.of(PARTICLES, model).smooth(readings),
+                Smoother.of(Filters.kalman(), model).smooth(readings));
+    }
+
+    @Test
+    void aNonlinearMotionsAnglesWrap() {
+        Motion heading = Motions.gaussian(
+                        List.of("heading"),
+                        (x, step, next) -> next[0] = Math.IEEEremainder(x[0] + 0.1, 2 * Math.PI),
+                        new double[][] {{0.01}})
+                .withAngles("heading");
+        Model model = Model.of(
+                heading,
+                Prior.independent(new double[] {2.6}, new double[] {0.2}),
+                Sensors.direct(heading, heading.states(), 0.2));
+        List<Reading> readings = SmootherTest.readings(model, 2.7, 2.6, 3.0, 2.9, -3.1, 3.1, -2.9, -3.0, -2.7);
+        assertAgree(
+                Smoother.of(PARTICLES, model).smooth(readings),
+                Smoother.of(Filters.unscented(), model).smooth(readings));
+    }
+
+    @Test
+    void fixedLagAgreesWithTheExactOne() {
+        Model model = Model.of(MOTION, Prior.diffuse(), MODEL.sensors());
+        FixedLag drawn = Smoother.of(PARTICLES, model).fixedLag(2);
+        FixedLag exact = Smoother.of(Filters.kalman(), model).fixedLag(2);
+        for (Reading reading : SmootherTest.simulated(MODEL, 8)) {
+            assertAgree(
+                    drawn.observe(reading).stream().toList(),
+                    exact.observe(reading).stream().toList());
+        }
+        assertAgree(drawn.pending(), exact.pending());
+    }
+
+    @Test
+    void theSeedAndTheKeyDecideThePaths() {
+        Smoother smoother = Smoother.of(Filters.particle(100), MODEL).paths(50);
+        List<Reading> readings = SmootherTest.simulated(MODEL, 5);
+        double[] first = smoother.smooth("a", readings, () -> {}).get(0).mean();
+        assertThat(smoother.smooth("a", readings, () -> {}).get(0).mean()).isEqualTo(first);
+        assertThat(smoother.smooth("b", readings, () -> {}).get(0).mean()).isNotEqualTo(first);
+    }
+
+    @Test
+    void aMotionWithNoDensityIsRefused() {
+        Motion sampled = Motions.general(MOTION.states(), MOTION::sample);
+        assertThatThrownBy(() -> Smoother.of(PARTICLES, Model.of(sampled, PRIOR, MODEL.sensors())))
+                .hasMessageContaining("only samples");
+        assertThatThrownBy(
+                        () -> Smoother.of(PARTICLES, Model.of(Motions.constantVelocity(1, 0), PRIOR, MODEL.sensors())))
+                .hasMessageContaining("is singular");
+    }
+
+    /** Within 4.5 standard errors. */
+    private static void assertAgree(List<Smoothed> drawn, List<Smoothed> exact) {
+        assertThat(drawn).hasSameSizeAs(exact);
+        for (int t = 0; t < exact.size(); t++) {
+            Smoothed want = exact.get(t);
+            for (int i = 0; i < want.states().size(); i++) {
+                double away = drawn.get(t).mean(i) - want.mean(i);
+                double error = want.states().get(i).equals("heading") ? Math.IEEEremainder(away, 2 * Math.PI) : away;
+                assertThat(Math.abs(error) / want.sd(i))
+                        .as("mean %d at %d", i, t)
+                        .isLessThan(4.5 / Math.sqrt(DRAWS));
+                assertThat(Math.abs(drawn.get(t).sd(i) / want.sd(i) - 1))
+                        .as("sd %d at %d", i, t)
+                        .isLessThan(4.5 / Math.sqrt(2 * DRAWS));
+            }
+        }
+    }
+}

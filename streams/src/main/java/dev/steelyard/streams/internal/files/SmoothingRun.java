@@ -1,0 +1,135 @@
+package dev.steelyard.streams.internal.files;
+
+import dev.steelyard.filters.Smoothed;
+import dev.steelyard.filters.Smoother;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.TangentPlane;
+import dev.steelyard.models.internal.Interval;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.tracks.Estimate;
+import dev.steelyard.streams.internal.tracks.Result;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Smooths the rows of a file in two runs. The first keeps only the readings. The second makes every row's result again,
+ * and puts the smoothed state in it, so that nothing else of a row is ever held.
+ */
+public final class SmoothingRun {
+    private final Plan plan;
+    private final Smoother smoother;
+    private final Sink<Estimate> estimates;
+    private final Map<String, History> histories = new HashMap<>();
+    private long readings;
+
+    /** A run that writes to this sink. It refuses a job that has no smoother. */
+    public SmoothingRun(Plan plan, Sink<Estimate> estimates) {
+        this.plan = plan;
+        this.estimates = estimates;
+        smoother = Smoother.of(plan.method(), plan.model());
+    }
+
+    /** The first run, which reports the rejected rows. */
+    public FileRun gathering(Sink<Verdict.Rejection> rejections) {
+        return new FileRun(plan, (Step<Estimate>) this::gather, rejections).keepingReadings();
+    }
+
+    /** The units of work that {@link #finish} will report: each reading is filtered, retraced and written. */
+    public long work() {
+        return 3 * readings;
+    }
+
+    /** Smooths what was gathered, and writes it in a second run over the same input. */
+    public Summary finish(String name, InputStream again, LongConsumer progress) throws IOException {
+        histories.forEach((key, history) -> history.smooth(smoother, key, progress));
+        Summary summary = new Summary(plan);
+        Step<Estimate> write = estimate -> {
+            replaceState(Objects.requireNonNull(histories.get(estimate.key())), estimate.result());
+            summary.add(estimate);
+            estimates.write(estimate);
+            progress.accept(estimate.result().readings.size());
+        };
+        Summary filtered = new FileRun(plan, write, (Step<Verdict.Rejection>) summary::add)
+                .keepingReadings()
+                .over(name, again);
+        estimates.flush();
+        // Rows that were passed over reach no sink.
+        for (long row = rows(summary), all = rows(filtered); row < all; row++) {
+            summary.add(new Verdict.Skipped());
+        }
+        return summary;
+    }
+
+    private void gather(Estimate estimate) {
+        History history = histories.computeIfAbsent(estimate.key(), key -> new History());
+        history.readings.addAll(estimate.result().readings);
+        history.plane = estimate.result().plane;
+        readings += estimate.result().readings.size();
+    }
+
+    private static void replaceState(History history, Result result) {
+        // A row's readings share one time, and so one state.
+        Smoothed state = history.states[history.written];
+        history.written += result.readings.size();
+        System.arraycopy(state.mean(), 0, result.mean, 0, result.mean.length);
+        System.arraycopy(state.covariance(), 0, result.covariance, 0, result.mean.length);
+        if (history.plane != null && result.extras.containsKey("lat")) {
+            double[] degrees = history.plane.toLatLon(result.mean[0], result.mean[1]);
+            result.extras.put("lat", degrees[0]);
+            result.extras.put("lon", degrees[1]);
+        }
+    }
+
+    private static long rows(Summary summary) {
+        return (Long) Objects.requireNonNull(summary.fields().get("rows"));
+    }
+
+    /** A sink that holds nothing back. */
+    private interface Step<T> extends Sink<T> {
+        @Override
+        default void flush() {}
+    }
+
+    /** One key's readings and then, in their place, its states: both in the input's order. */
+    private static final class History {
+        List<Reading> readings = new ArrayList<>();
+        Smoothed[] states = new Smoothed[0];
+
+        @Nullable
+        TangentPlane plane;
+
+        int written;
+
+        void smooth(Smoother smoother, String key, LongConsumer progress) {
+            int[] order = IntStream.range(0, readings.size())
+                    .boxed()
+                    .sorted((a, b) -> compareTimes(readings.get(a), readings.get(b)))
+                    .mapToInt(Integer::intValue)
+                    .toArray();
+            // Each reading is let go once it is read.
+            Reading spent = readings.get(0);
+            Iterable<Reading> inTime = () ->
+                    IntStream.of(order).mapToObj(i -> readings.set(i, spent)).iterator();
+            List<Smoothed> smoothed = smoother.smooth(key, inTime, () -> progress.accept(1));
+            readings = List.of();
+            states = new Smoothed[order.length];
+            for (int i = 0; i < order.length; i++) {
+                states[order[i]] = smoothed.get(i);
+            }
+        }
+
+        private static int compareTimes(Reading a, Reading b) {
+            return (int) Math.signum(Interval.between(b.seconds(), b.nanos(), a.seconds(), a.nanos()));
+        }
+    }
+}
