@@ -8,6 +8,7 @@ import dev.steelyard.models.Motion;
 import dev.steelyard.models.Motions;
 import dev.steelyard.models.Prior;
 import dev.steelyard.models.Reading;
+import dev.steelyard.models.Sensor;
 import dev.steelyard.models.Sensors;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,14 +42,16 @@ class ParticleSmootherTest {
                         (x, step, next) -> next[0] = Math.IEEEremainder(x[0] + 0.1, 2 * Math.PI),
                         new double[][] {{0.01}})
                 .withAngles("heading");
-        Model model = Model.of(
-                heading,
-                Prior.independent(new double[] {2.6}, new double[] {0.2}),
-                Sensors.direct(heading, heading.states(), 0.2));
-        List<Reading> readings = SmootherTest.readings(model, 2.7, 2.6, 3.0, 2.9, -3.1, 3.1, -2.9, -3.0, -2.7);
+        Prior prior = Prior.independent(new double[] {2.6}, new double[] {0.2});
+        Sensor compass = Sensors.general(
+                List.of("y"),
+                (x, reading) -> -Math.pow(Math.IEEEremainder(reading.value(0) - x[0], 2 * Math.PI) / 0.2, 2) / 2);
+        Model general = Model.of(heading, prior, compass);
+        Model gaussian = Model.of(heading, prior, Sensors.direct(heading, heading.states(), 0.2));
+        double[] y = {2.7, 2.6, 3.0, 2.9, -3.1, 3.1, -2.9, -3.0, -2.7};
         assertAgree(
-                Smoother.of(PARTICLES, model).smooth(readings),
-                Smoother.of(Filters.unscented(), model).smooth(readings));
+                Smoother.of(PARTICLES, general).smooth(SmootherTest.readings(general, y)),
+                Smoother.of(Filters.unscented(), gaussian).smooth(SmootherTest.readings(gaussian, y)));
     }
 
     @Test
