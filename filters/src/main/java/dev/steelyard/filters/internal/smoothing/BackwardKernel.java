@@ -4,6 +4,7 @@ import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.LinearMotion;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Angles;
+import dev.steelyard.models.internal.Columns;
 import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.ProcessNoise;
 import dev.steelyard.models.internal.Transition;
@@ -52,29 +53,44 @@ final class BackwardKernel {
         }
     }
 
-    /** Replaces each path's place in the later cloud with one in the earlier. */
-    void draw(Snapshot earlier, Snapshot later, int[] paths, RandomGenerator random) {
+    /**
+     * Replaces each path's place in the later cloud with one in the earlier, and returns each earlier particle's share
+     * of the paths. Where the probabilities had to be found, they count in place of the draws, as they vary less.
+     */
+    double[] draw(Snapshot earlier, Snapshot later, int[] paths, RandomGenerator random) {
         double[] means = means(earlier, later.step);
         double[] ud = noiseOver(later.step.dt());
         double[] byWeight = cumulative(earlier.weights.clone());
-        // Paths through one particle share the whole sum, once it has been needed.
+        double[] shares = new double[byWeight.length];
+        double[] exact = new double[byWeight.length];
         Arrays.sort(paths);
-        double[] exact = new double[earlier.weights.length];
-        int summed = -1;
-        for (int p = 0; p < paths.length; p++) {
+        int p = 0;
+        while (p < paths.length) {
             int target = paths[p];
             int found = -1;
-            for (int tries = exact.length / PARTICLES_PER_TRY; target != summed && found < 0 && tries > 0; tries--) {
+            for (int tries = exact.length / PARTICLES_PER_TRY; found < 0 && tries > 0; tries--) {
                 int i = pick(byWeight, random);
                 found = distance(later.states, target, means, i, ud) <= 2 * random.nextExponential() ? i : -1;
             }
-            if (found < 0 && target != summed) {
-                Arrays.setAll(exact, i -> distance(later.states, target, means, i, ud));
-                sum(exact, earlier.weights);
-                summed = target;
+            if (found >= 0) {
+                paths[p++] = found;
+                shares[found] += 1.0 / paths.length;
+                continue;
             }
-            paths[p] = found >= 0 ? found : pick(exact, random);
+            // The other paths through the same particle share the whole sum.
+            int end = p;
+            while (end < paths.length && paths[end] == target) {
+                end++;
+            }
+            Arrays.setAll(exact, i -> distance(later.states, target, means, i, ud));
+            double total = weigh(exact, earlier.weights);
+            Columns.addScaled((end - p) / (total * paths.length), exact, shares);
+            cumulative(exact);
+            while (p < end) {
+                paths[p++] = pick(exact, random);
+            }
         }
+        return shares;
     }
 
     /** Running totals, in place. */
@@ -101,17 +117,19 @@ final class BackwardKernel {
         return low;
     }
 
-    /** Turns distances into running totals of w exp(-distance / 2), up to a factor that keeps them in range. */
-    private static void sum(double[] distances, double[] weights) {
+    /** Turns distances into w exp(-distance / 2), up to a factor that keeps them in range, and returns their sum. */
+    private static double weigh(double[] distances, double[] weights) {
         double least = Double.POSITIVE_INFINITY;
         for (int i = 0; i < weights.length; i++) {
             least = weights[i] > 0 && distances[i] < least ? distances[i] : least;
         }
+        double total = 0;
         for (int i = 0; i < weights.length; i++) {
             boolean counts = weights[i] > 0 && Double.isFinite(distances[i]);
             distances[i] = counts ? weights[i] * Math.exp((least - distances[i]) / 2) : 0;
+            total += distances[i];
         }
-        cumulative(distances);
+        return total;
     }
 
     /** e' Q^-1 e, for the way e from a particle's expected next state to a later particle. */

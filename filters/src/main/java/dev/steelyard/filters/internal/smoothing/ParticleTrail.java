@@ -93,14 +93,11 @@ public final class ParticleTrail implements Trail {
         later.scatter(places, random);
         while (back.hasNext()) {
             Snapshot earlier = back.next();
+            double[] shares = earlier.weights;
             if (later.restarted) {
                 earlier.scatter(places, random);
             } else {
-                kernel.draw(earlier, later, places, random);
-            }
-            double[] shares = new double[earlier.weights.length];
-            for (int place : places) {
-                shares[place] += 1.0 / paths;
+                shares = kernel.draw(earlier, later, places, random);
             }
             moments = earlier.moments(shares, angles);
             each.accept(moments);
