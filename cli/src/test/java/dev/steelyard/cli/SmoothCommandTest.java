@@ -83,6 +83,15 @@ class SmoothCommandTest {
         assertThat(call.out()).isEmpty();
     }
 
+    // After the gap the key is a new track, which its one reading determines.
+    @Test
+    void lateRowsAreSmoothedInTheirPlaceAndExpiryCutsTheTrack() throws IOException {
+        String job = JOB.replace("time: t,", "time: t, late: rewind, window: 5, expire: 50,");
+        Call call = smooth(job, "id,t,y,kind,truth\na,2,4,fix,0\na,0,0,fix,0\na,99,7,fix,0\n");
+        List<String[]> rows = call.out().lines().map(line -> line.split(",")).toList();
+        assertThat(column(rows, 3)).containsExactly(new double[] {3, 1, 7}, within(1e-12));
+    }
+
     @Test
     void aFileWithNoUsableRowFails() throws IOException {
         assertThat(smooth(JOB, "id,t,y,kind,truth\na,0,x,fix,0\n").code()).isEqualTo(1);

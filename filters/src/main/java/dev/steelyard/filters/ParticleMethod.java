@@ -84,6 +84,10 @@ public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
         return with(new Refinements(refinements.guided(), refinements.auxiliary(), refinements.regularised(), names));
     }
 
+    boolean isRaoBlackwellised() {
+        return !refinements.linearStates().isEmpty();
+    }
+
     @Override
     ParticleMethod with(Robustness changed) {
         return new ParticleMethod(changed, swarm, refinements);

@@ -39,11 +39,10 @@ public final class Smoother {
         if (!(method instanceof KalmanMethod
                 || method instanceof NoiseLearningMethod
                 || method instanceof ParticleMethod)) {
-            String name = method instanceof NiwMethod
-                    ? "the niw"
-                    : method instanceof SelfTuningMethod ? "the self-tuning" : "this";
-            throw new IllegalArgumentException(name + " filter has no smoother: use noise-learning if R is unknown,"
-                    + " with a loss if there are outliers, or else kalman, extended, unscented or particle");
+
+            throw new IllegalArgumentException(
+                    "the niw, self-tuning and mixture filters have no smoother: use noise-learning if R is unknown,"
+                            + " with a loss if there are outliers, or else kalman, extended, unscented or particle");
         }
         Smoother smoother = new Smoother((RobustMethod<?>) method, model, USUAL_PATHS);
         // Starting a track makes every check.
@@ -94,7 +93,10 @@ public final class Smoother {
         if (setup.channels().stream().anyMatch(each -> each.trust.rule() != null)) {
             throw new IllegalArgumentException("a learning rate that is chosen online has no smoother: fix eta");
         }
-        if (method instanceof ParticleMethod) {
+        if (method instanceof ParticleMethod particles) {
+            if (particles.isRaoBlackwellised()) {
+                throw new IllegalArgumentException("Rao-Blackwellised particles have no smoother: sample every state");
+            }
             return new ParticleTrail(setup, paths);
         }
         setup.channels().forEach(Smoother::requireWeight);

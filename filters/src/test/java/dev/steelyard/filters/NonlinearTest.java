@@ -166,7 +166,7 @@ class NonlinearTest {
         filter.predict(belief, 0);
         assertClose(filter.observe(belief, 1, compass, 0.08 - Math.PI).nis(), 0.01 / 0.04, 1e-7);
         assertClose(belief.mean(0), 0.03 - Math.PI, 1e-7);
-        Accuracy accuracy = new Accuracy(model);
+        Accuracy accuracy = new Accuracy(model.states(), model.angles());
         accuracy.add(belief.mean(), belief.covariance(), new double[] {Math.PI - 0.01});
         assertClose(accuracy.rmse(), 0.04, 1e-7);
     }

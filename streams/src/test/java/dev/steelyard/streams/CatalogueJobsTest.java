@@ -125,6 +125,12 @@ class CatalogueJobsTest {
                                                 .motion(Motions.knownTurn(0.3, 1)))
                                 .switching(0.2)),
                 Arguments.of(
+                        "type: particle, guided: true, auxiliary: true, regularised: false",
+                        Filters.particle(1000).guided().auxiliary()),
+                Arguments.of(
+                        "type: particle, regularised: true, raoBlackwellised: [x_rate, y_rate]",
+                        Filters.particle(1000).regularised().raoBlackwellised("x_rate", "y_rate")),
+                Arguments.of(
                         "type: particle, loss: absolute", Filters.particle(1000).loss(Loss.absolute())));
     }
 

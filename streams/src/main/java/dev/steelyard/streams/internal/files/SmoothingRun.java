@@ -1,5 +1,6 @@
 package dev.steelyard.streams.internal.files;
 
+import dev.steelyard.filters.ParticleMethod;
 import dev.steelyard.filters.Smoothed;
 import dev.steelyard.filters.Smoother;
 import dev.steelyard.models.Reading;
@@ -26,10 +27,14 @@ import org.jspecify.annotations.Nullable;
  * and puts the smoothed state in it, so that nothing else of a row is ever held.
  */
 public final class SmoothingRun {
+    // A smoothed variance that is this small a share of the filtered one is a sign of collapse.
+    private static final double CROWDED = 1e-3;
+
     private final Plan plan;
     private final Smoother smoother;
     private final Sink<Estimate> estimates;
-    private final Map<String, History> histories = new HashMap<>();
+    private final Map<String, Course> courses = new HashMap<>();
+    private final Tracks gathered = new Tracks();
     private long readings;
 
     /** A run that writes to this sink. It refuses a job that has no smoother. */
@@ -51,40 +56,59 @@ public final class SmoothingRun {
 
     /** Smooths what was gathered, and writes it in a second run over the same input. */
     public Summary finish(String name, InputStream again, LongConsumer progress) throws IOException {
-        histories.forEach((key, history) -> history.smooth(smoother, key, progress));
+        courses.values().forEach(course -> course.smooth(smoother, progress));
+        Tracks tracks = new Tracks();
         Summary summary = new Summary(plan);
-        Step<Estimate> write = estimate -> {
-            replaceState(Objects.requireNonNull(histories.get(estimate.key())), estimate.result());
+        Step<Estimate> write = filtered -> {
+            // Even a rewound row's state is now of its own time.
+            Estimate estimate = new Estimate(
+                    filtered.row(), filtered.key(), filtered.time(), filtered.timeIsText(), "", filtered.result());
+            replaceState(Objects.requireNonNull(courses.get(tracks.of(estimate))), estimate.result());
             summary.add(estimate);
             estimates.write(estimate);
             progress.accept(estimate.result().readings.size());
         };
-        Summary filtered = new FileRun(plan, write, (Step<Verdict.Rejection>) summary::add)
+        Summary all = new FileRun(plan, write, (Step<Verdict.Rejection>) summary::add)
                 .keepingReadings()
                 .over(name, again);
         estimates.flush();
         // Rows that were passed over reach no sink.
-        for (long row = rows(summary), all = rows(filtered); row < all; row++) {
+        for (long row = rows(summary), total = rows(all); row < total; row++) {
             summary.add(new Verdict.Skipped());
         }
         return summary;
     }
 
-    private void gather(Estimate estimate) {
-        History history = histories.computeIfAbsent(estimate.key(), key -> new History());
-        history.readings.addAll(estimate.result().readings);
-        history.plane = estimate.result().plane;
+    private void gather(Estimate estimate) throws IOException {
+        Course course = courses.computeIfAbsent(gathered.of(estimate), track -> new Course(estimate.key()));
+        TangentPlane plane = estimate.result().plane;
+        if (plane != null
+                && course.plane != null
+                && (plane.latitude() != course.plane.latitude() || plane.longitude() != course.plane.longitude())) {
+            throw new IOException(
+                    estimate.row().origin()
+                            + " is late, and becomes its key's first fix, so the plane moves: give the lat-lon sensor an origin");
+        }
+        course.readings.addAll(estimate.result().readings);
+        course.plane = plane;
         readings += estimate.result().readings.size();
     }
 
-    private static void replaceState(History history, Result result) {
+    private void replaceState(Course course, Result result) {
         // A row's readings share one time, and so one state.
-        Smoothed state = history.states[history.written];
-        history.written += result.readings.size();
+        Smoothed state = course.states[course.written];
+        course.written += result.readings.size();
+        double[][] covariance = state.covariance();
+        if (plan.method() instanceof ParticleMethod
+                && IntStream.range(0, covariance.length)
+                        .anyMatch(i -> covariance[i][i] < CROWDED * result.covariance[i][i])) {
+            result.warnings.add(
+                    "The backward paths crowded into very few particles, so the smoothed estimate is too sure of itself. Use more particles, or a Gaussian filter.");
+        }
         System.arraycopy(state.mean(), 0, result.mean, 0, result.mean.length);
-        System.arraycopy(state.covariance(), 0, result.covariance, 0, result.mean.length);
-        if (history.plane != null && result.extras.containsKey("lat")) {
-            double[] degrees = history.plane.toLatLon(result.mean[0], result.mean[1]);
+        System.arraycopy(covariance, 0, result.covariance, 0, result.mean.length);
+        if (course.plane != null && result.extras.containsKey("lat")) {
+            double[] degrees = course.plane.toLatLon(result.mean[0], result.mean[1]);
             result.extras.put("lat", degrees[0]);
             result.extras.put("lon", degrees[1]);
         }
@@ -100,8 +124,9 @@ public final class SmoothingRun {
         default void flush() {}
     }
 
-    /** One key's readings and then, in their place, its states: both in the input's order. */
-    private static final class History {
+    /** One track's readings and then, in their place, its states: both in the input's order. */
+    private static final class Course {
+        final String key;
         List<Reading> readings = new ArrayList<>();
         Smoothed[] states = new Smoothed[0];
 
@@ -110,7 +135,11 @@ public final class SmoothingRun {
 
         int written;
 
-        void smooth(Smoother smoother, String key, LongConsumer progress) {
+        Course(String key) {
+            this.key = key;
+        }
+
+        void smooth(Smoother smoother, LongConsumer progress) {
             int[] order = IntStream.range(0, readings.size())
                     .boxed()
                     .sorted((a, b) -> compareTimes(readings.get(a), readings.get(b)))

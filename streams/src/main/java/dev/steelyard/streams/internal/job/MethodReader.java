@@ -25,7 +25,7 @@ public final class MethodReader {
 
     private static final String KEYS = "type gate loss eta heavyTailedPrior patience sensors weight forgetting"
             + " approximation iterations alpha beta kappa particles seed threads resampling resampleBelow"
-            + " modes switching";
+            + " guided auxiliary regularised raoBlackwellised modes switching";
     private static final int DEFAULT_PARTICLES = 1000;
 
     private final Setting filter;
@@ -93,6 +93,14 @@ public final class MethodReader {
         method = filter.get("threads").change(method, (it, threads) -> it.threads(threads.count()));
         method = filter.get("resampling")
                 .change(method, (it, scheme) -> it.resampling(scheme.constant(List.of(Resampling.values()))));
+        method = filter.get("guided").change(method, (it, on) -> on.flag() ? it.guided() : it);
+        method = filter.get("auxiliary").change(method, (it, on) -> on.flag() ? it.auxiliary() : it);
+        method = filter.get("regularised").change(method, (it, on) -> on.flag() ? it.regularised() : it);
+        method = filter.get("raoBlackwellised")
+                .change(
+                        method,
+                        (it, states) -> it.raoBlackwellised(
+                                states.choices(model.states()).toArray(String[]::new)));
         return filter.get("resampleBelow").change(method, (it, share) -> it.resampleBelow(share.number()));
     }
 

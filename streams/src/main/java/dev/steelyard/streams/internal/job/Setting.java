@@ -205,6 +205,10 @@ final class Setting {
         return value;
     }
 
+    boolean flag() {
+        return choice(List.of("true", "false")).equals("true");
+    }
+
     double numberOr(double otherwise) {
         return isPresent() ? number() : otherwise;
     }
