@@ -1,0 +1,166 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.filters.fitting.NoisePrior;
+import dev.steelyard.streams.internal.files.Summary;
+import dev.steelyard.streams.internal.fitting.FittedJob;
+import dev.steelyard.streams.internal.fitting.JobFit;
+import dev.steelyard.streams.internal.job.JobReader;
+import dev.steelyard.streams.internal.output.Json;
+import dev.steelyard.streams.internal.output.Records;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** steelyard fit. */
+@Command(
+        name = "fit",
+        description = "Fit the job's noise to a file, and print the job with the fitted values.",
+        footer = {"", "Example: steelyard fit examples/nile.yaml examples/nile.csv --method gibbs"})
+final class FitCommand implements Task {
+    private static final int STEPS = 1000;
+    private static final int DRAWS = 1000;
+
+    @Mixin
+    JobOptions job = new JobOptions();
+
+    @Parameters(index = "1", paramLabel = "FILE", description = "CSV or JSON Lines; - is standard input.")
+    Path file = Path.of("");
+
+    @Option(
+            names = "--method",
+            paramLabel = "likelihood|gibbs",
+            description = "Maximum likelihood (the default), or Gibbs sampling for posterior intervals.")
+    Way way = Way.LIKELIHOOD;
+
+    @Option(names = "--prior", paramLabel = "half-t|inverse-wishart", description = "For gibbs; by default half-t.")
+    @Nullable
+    String prior;
+
+    @Option(names = "--draws", paramLabel = "N", description = "For gibbs: those of each of 4 chains; by default 1000.")
+    @Nullable
+    Integer draws;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Of the restarts and the chains; by default 0.")
+    long seed;
+
+    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
+    @Nullable
+    Path outputFile;
+
+    @Option(names = "--summary", paramLabel = "FILE", description = "Write the estimates here too, as JSON.")
+    @Nullable
+    Path summaryFile;
+
+    @Option(names = "--rejects", paramLabel = "FILE", description = "Write each rejected row here, as JSON Lines.")
+    @Nullable
+    Path rejectsFile;
+
+    private long stepsShown;
+
+    /** The ways to fit. */
+    enum Way {
+        LIKELIHOOD,
+        GIBBS
+    }
+
+    @Override
+    public void run(Console console) throws IOException {
+        if (way != Way.GIBBS && (prior != null || draws != null)) {
+            throw new IllegalArgumentException((prior != null ? "--prior" : "--draws") + " needs --method gibbs");
+        }
+        Task.requirePositive("--draws", draws);
+        NoisePrior noisePrior = noisePrior();
+        JobFit fit = load();
+        try (OutputFiles files = new OutputFiles(console.out(), job.file, file)) {
+            OutputStream out = files.open("--output", outputFile, console.out());
+            OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
+            OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
+            Summary rows;
+            try (InputFile input = new InputFile(file, console, true)) {
+                rows = fit.reading(rejections(rejectsOut, console)).over(file.toString(), input.bytes());
+            }
+            console.say(rows.lines().get(0));
+            Map<String, Object> summary = new LinkedHashMap<>(rows.fields());
+            // The other figures describe the noise as it was.
+            summary.keySet().retainAll(List.of("rows", "keys", "statuses"));
+            if (!rows.hasReadings()) {
+                write(summary, summaryOut);
+                files.keepAllBut(outputFile);
+                throw new IOException("no row of " + file + " had a usable reading");
+            }
+            FittedJob fitted = fitted(fit, noisePrior, console);
+            fitted.lines().forEach(console::say);
+            out.write(fitted.text().getBytes(StandardCharsets.UTF_8));
+            summary.putAll(fitted.fields());
+            write(summary, summaryOut);
+            files.keep();
+        }
+    }
+
+    private NoisePrior noisePrior() {
+        return switch (Objects.requireNonNullElse(prior, "half-t")) {
+            case "half-t" -> NoisePrior.halfT();
+            case "inverse-wishart" -> NoisePrior.inverseWishart(1);
+            default -> throw new IllegalArgumentException("--prior must be half-t or inverse-wishart, not " + prior);
+        };
+    }
+
+    private JobFit load() throws IOException {
+        InputFile.requireNoFolder(job.file);
+        List<URL> places = new ArrayList<>();
+        for (String entry : job.classpath.split(File.pathSeparator, -1)) {
+            if (!entry.isEmpty()) {
+                places.add(Path.of(entry).toRealPath().toUri().toURL());
+            }
+        }
+        ClassLoader loader =
+                new URLClassLoader(places.toArray(URL[]::new), getClass().getClassLoader());
+        String text = new String(Files.readAllBytes(job.file), StandardCharsets.UTF_8);
+        return new JobFit(new JobReader(job.filter, loader), job.file.toString(), text);
+    }
+
+    private FittedJob fitted(JobFit fit, NoisePrior noisePrior, Console console) {
+        try (Progress progress = new Progress(console, "fitting", STEPS)) {
+            DoubleConsumer listener = share -> {
+                long steps = Math.round(share * STEPS);
+                progress.advance(steps - stepsShown);
+                stepsShown = steps;
+            };
+            return way == Way.GIBBS
+                    ? fit.byGibbs(noisePrior, Objects.requireNonNullElse(draws, DRAWS), seed, listener)
+                    : fit.byLikelihood(seed, listener);
+        }
+    }
+
+    private Sink<Verdict.Rejection> rejections(OutputStream out, Console console) throws IOException {
+        FewRejections few = new FewRejections(
+                console, rejectsFile == null ? "--rejects FILE lists them all" : "see " + rejectsFile);
+        return Sink.jsonLines(out, (json, rejection) -> {
+            few.accept(rejection.toString());
+            Records.write(json, rejection);
+        });
+    }
+
+    private static void write(Map<String, Object> summary, OutputStream out) throws IOException {
+        out.write(Json.bytes(json -> Json.write(json.useDefaultPrettyPrinter(), summary)));
+        out.write('\n');
+    }
+}

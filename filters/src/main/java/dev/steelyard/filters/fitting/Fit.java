@@ -1,0 +1,56 @@
+package dev.steelyard.filters.fitting;
+
+import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.models.Model;
+import java.util.Arrays;
+import java.util.List;
+
+/** The values under which the readings are most likely. Immutable. Made by {@link MaximumLikelihood}. */
+public final class Fit {
+    private final Values values;
+    private final Values standardErrors;
+    private final Model model;
+    private final double logLikelihood;
+    private final List<String> warnings;
+
+    Fit(Family family, Peak peak, List<String> warnings) {
+        double[] best = family.valuesAt(peak.point);
+        double[] errors = new double[best.length];
+        Arrays.setAll(errors, i -> peak.errors[i] * family.parameters.get(i).slopeAt(peak.point[i]));
+        values = family.named(best);
+        standardErrors = family.named(errors);
+        model = family.model(best);
+        logLikelihood = peak.height;
+        this.warnings = List.copyOf(warnings);
+    }
+
+    /** The estimates. */
+    public Values values() {
+        return values;
+    }
+
+    /** From the inverse of the Hessian. NaN at a boundary or on a ridge, and a warning then says which. */
+    public Values standardErrors() {
+        return standardErrors;
+    }
+
+    /** The model at the estimates. */
+    public Model model() {
+        return model;
+    }
+
+    /** That of all the tracks, at the estimates. */
+    public double logLikelihood() {
+        return logLikelihood;
+    }
+
+    /** Sentences on why the estimates may mislead. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    @Override
+    public String toString() {
+        return values + "; log-likelihood " + Figures.of(logLikelihood, 10);
+    }
+}

@@ -1,0 +1,193 @@
+package dev.steelyard.filters.fitting;
+
+import dev.steelyard.filters.internal.Rebinder;
+import dev.steelyard.models.LinearMotion;
+import dev.steelyard.models.LinearSensor;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.internal.Biases;
+import dev.steelyard.models.internal.Initial;
+import dev.steelyard.models.internal.Interval;
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.models.internal.Measurement;
+import dev.steelyard.models.internal.Transition;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tracks under a linear model, laid out for many passes. How the noise depends on each variance is found by building the
+ * model with that variance alone, and is checked against a model that has them all.
+ */
+final class LinearTracks {
+    /** x' = F x + drive + noise. */
+    record Move(double[][] f, Noise noise) {}
+
+    /** The present components of a reading: y = H x + noise. */
+    record View(double[][] h, Noise noise) {}
+
+    /** One reading: a move unless no time has passed, and then a view unless all is missing. */
+    record Event(
+            @Nullable Move move, double[] drive, @Nullable View view, double[] values) {}
+
+    final List<Event[]> tracks = new ArrayList<>();
+    final Initial initial;
+    final Noise initialNoise;
+
+    private final double[] units;
+    private final double[] mixed;
+    private final List<Model> probes = new ArrayList<>();
+    private final Model model;
+    private final Map<Double, Move> moves = new HashMap<>();
+    private final Map<String, View> views = new HashMap<>();
+
+    LinearTracks(Family family, List<? extends List<Reading>> readings) {
+        units = family.starts();
+        mixed = IntStream.range(0, units.length)
+                .mapToDouble(k -> units[k] * Math.sqrt(k + 2.0))
+                .toArray();
+        model = family.model(mixed);
+        requireLinear(model);
+        for (int k = Noise.FIXED; k < units.length; k++) {
+            double[] alone = new double[units.length];
+            if (k != Noise.FIXED) {
+                alone[k] = units[k];
+            }
+            probes.add(family.model(alone));
+        }
+        initial = Initial.of(model, model.prior());
+        requireSame("the prior's mean", each -> each.prior().mean());
+        initialNoise = noise("the prior's covariance", each -> Initial.of(each, each.prior()).covariance);
+        readings.forEach(track -> tracks.add(events(track)));
+    }
+
+    private static void requireLinear(Model model) {
+        boolean angles = !model.angles().isEmpty()
+                || model.sensors().stream().anyMatch(sensor -> !sensor.angles().isEmpty());
+        if (!model.isLinear() || angles) {
+            throw new IllegalArgumentException(
+                    "Gibbs sampling needs a linear model without angles: fit this one by maximum likelihood");
+        }
+    }
+
+    private Event[] events(List<Reading> track) {
+        LinearMotion motion = (LinearMotion) model.motion();
+        Transition transition = new Transition(motion, initial.mean.length);
+        Interval step = new Interval(motion.controls());
+        Rebinder rebinder = new Rebinder(model);
+        double[] held = new double[motion.controls()];
+        Event[] events = new Event[track.size()];
+        for (int t = 0; t < events.length; t++) {
+            Reading reading = rebinder.rebind(track.get(t));
+            Reading before = track.get(Math.max(0, t - 1));
+            step.plan(before.seconds(), before.nanos(), reading.seconds(), reading.nanos());
+            step.takeControls(held, reading, motion.isContinuous());
+            held = step.nextControl.clone();
+            double[] drive = new double[step.moves() ? initial.mean.length : 0];
+            Arrays.setAll(drive, i -> transition.over(step.dt()).drive(i, step));
+            Move move = step.moves() ? moves.computeIfAbsent(step.dt(), this::move) : null;
+            events[t] = Rebinder.hasValue(reading)
+                    ? seen(move, drive, reading)
+                    : new Event(move, drive, null, new double[0]);
+        }
+        return events;
+    }
+
+    private Move move(double dt) {
+        requireSame("the motion", each -> {
+            LinearMotion motion = (LinearMotion) each.motion();
+            return List.of(motion.transition(dt), motion.controlMatrix(dt), motion.offset(dt))
+                    .toArray();
+        });
+        LinearMotion motion = (LinearMotion) model.motion();
+        double[][] f = Matrices.scalar(initial.mean.length, 1);
+        Matrices.place(motion.transition(dt), f, 0, 0);
+        return new Move(f, noise("Q", each -> ((LinearMotion) each.motion()).processNoise(dt)));
+    }
+
+    private Event seen(@Nullable Move move, double[] drive, Reading reading) {
+        LinearSensor sensor = (LinearSensor) reading.sensor();
+        Measurement measurement = new Measurement(sensor);
+        measurement.load(reading);
+        int[] present = IntStream.range(0, measurement.present.length)
+                .filter(i -> measurement.present[i])
+                .toArray();
+        if (present.length == 0) {
+            return new Event(move, drive, null, new double[0]);
+        }
+        double[] values =
+                Arrays.stream(present).mapToDouble(i -> measurement.values[i]).toArray();
+        if (reading.hasNoise()) {
+            double[][] own = Arrays.stream(present)
+                    .mapToObj(i -> Arrays.stream(present)
+                            .mapToDouble(j -> reading.covariance(i, j))
+                            .toArray())
+                    .toArray(double[][]::new);
+            return new Event(
+                    move, drive, new View(rows(sensor, present), new Noise(List.<double[][]>of(own), units)), values);
+        }
+        View view = views.computeIfAbsent(sensor.name() + Arrays.toString(present), key -> view(sensor, present));
+        return new Event(move, drive, view, values);
+    }
+
+    private View view(LinearSensor sensor, int[] present) {
+        int index = model.sensors().indexOf(sensor);
+        requireSame("sensor " + sensor.name(), each -> {
+            LinearSensor other = (LinearSensor) each.sensors().get(index);
+            return List.of(other.matrix(), other.offset()).toArray();
+        });
+        return new View(rows(sensor, present), noise("R of sensor " + sensor.name(), each -> {
+            double[][] r = ((LinearSensor) each.sensors().get(index)).noise().orElseThrow();
+            return Arrays.stream(present)
+                    .mapToObj(i ->
+                            Arrays.stream(present).mapToDouble(j -> r[i][j]).toArray())
+                    .toArray(double[][]::new);
+        }));
+    }
+
+    private double[][] rows(LinearSensor sensor, int[] present) {
+        double[][] h = Biases.extendedMatrix(model, sensor);
+        return Arrays.stream(present).mapToObj(i -> h[i]).toArray(double[][]::new);
+    }
+
+    private Noise noise(String what, Function<Model, double[][]> covariance) {
+        List<double[][]> probed = probes.stream().map(covariance).toList();
+        double[][] expected = covariance.apply(model);
+        if (probed.stream().allMatch(each -> each.length == expected.length)) {
+            Noise noise = new Noise(probed, units);
+            if (noise.gives(expected, mixed)) {
+                return noise;
+            }
+        }
+        throw notVariances(what + " is not linear in them");
+    }
+
+    private void requireSame(String what, Function<Model, Object> part) {
+        if (!areClose(part.apply(model), part.apply(probes.get(0)))) {
+            throw notVariances(what + " depends on them other than through its noise");
+        }
+    }
+
+    // A discretisation may round F differently under another Q.
+    private static boolean areClose(Object left, Object right) {
+        if (left instanceof double[] a && right instanceof double[] b) {
+            double tolerance = 1e-9 * Math.sqrt(Matrices.dot(a, a));
+            return a.length == b.length
+                    && IntStream.range(0, a.length).allMatch(i -> Math.abs(a[i] - b[i]) <= tolerance);
+        }
+        return left instanceof Object[] a
+                && right instanceof Object[] b
+                && a.length == b.length
+                && IntStream.range(0, a.length).allMatch(i -> areClose(a[i], b[i]));
+    }
+
+    private static IllegalArgumentException notVariances(String reason) {
+        return new IllegalArgumentException("Gibbs sampling needs parameters that are variances, but " + reason
+                + ": give variances rather than standard deviations, or fit by maximum likelihood");
+    }
+}

@@ -1,0 +1,122 @@
+package dev.steelyard.filters.fitting;
+
+import dev.steelyard.filters.Filters;
+import dev.steelyard.filters.Method;
+import dev.steelyard.filters.NiwMethod;
+import dev.steelyard.filters.NoiseLearningMethod;
+import dev.steelyard.filters.SelfTuningMethod;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.internal.RandomStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+
+/** Fits any parameters of a model by maximising a filter's log-likelihood. Immutable: each option returns a new one. */
+public final class MaximumLikelihood {
+    private static final int RESTARTS = 4;
+    // A restart moves a positive parameter by about two powers of ten.
+    private static final double LOG_SCATTER = 4.6;
+
+    private final Family family;
+    private final Method method;
+    private final int restarts;
+    private final long seed;
+    private final DoubleConsumer progress;
+
+    private MaximumLikelihood(Family family, Method method, int restarts, long seed, DoubleConsumer progress) {
+        this.family = family;
+        this.method = method;
+        this.restarts = restarts;
+        this.seed = seed;
+        this.progress = progress;
+    }
+
+    /**
+     * For these parameters, and a function from their values to a model. Anywhere but at the starts, the function may
+     * rule values out by throwing an {@link IllegalArgumentException}.
+     */
+    public static MaximumLikelihood of(List<Parameter> parameters, Function<Values, Model> models) {
+        return of(new Family(parameters, models));
+    }
+
+    static MaximumLikelihood of(Family family) {
+        return new MaximumLikelihood(family, Filters.unscented(), RESTARTS, 0, share -> {});
+    }
+
+    /** The filter that gives the likelihood, without a gate. By default Kalman, or unscented if the model is not linear. */
+    public MaximumLikelihood method(Method filter) {
+        return new MaximumLikelihood(family, filter, restarts, seed, progress);
+    }
+
+    /** How many more searches start from random points, at scales far apart. By default 4. */
+    public MaximumLikelihood restarts(int count) {
+        if (count < 0) {
+            throw new IllegalArgumentException("the number of restarts cannot be negative, but is " + count);
+        }
+        return new MaximumLikelihood(family, method, count, seed, progress);
+    }
+
+    /** The seed of the restarts. By default 0. */
+    public MaximumLikelihood seed(long value) {
+        return new MaximumLikelihood(family, method, restarts, value, progress);
+    }
+
+    /** Tells the listener, now and then, what share of the work is done. */
+    public MaximumLikelihood progress(DoubleConsumer listener) {
+        return new MaximumLikelihood(family, method, restarts, seed, listener);
+    }
+
+    /**
+     * Fits to independent tracks, each of which starts from the prior and is in order of time. A reading belongs to the
+     * model's sensor that has the name of its own.
+     */
+    public Fit fit(List<? extends List<Reading>> tracks) {
+        Likelihood likelihood = new Likelihood(family, method, tracks);
+        Climb best = new Climb(
+                        likelihood,
+                        family.parameters.stream()
+                                .mapToDouble(Parameter::origin)
+                                .toArray())
+                .run(true);
+        RandomStream random = new RandomStream();
+        for (int restart = 1; restart <= restarts; restart++) {
+            progress.accept(restart / (restarts + 1.0));
+            random.restart(seed, restart, 0);
+            Climb other = new Climb(likelihood, scattered(best.point, random)).run(false);
+            best = other.height > best.height + Climb.GAIN ? other : best;
+        }
+        if (!Double.isFinite(best.height)) {
+            throw new IllegalArgumentException("the readings were impossible under all the values that were tried:"
+                    + " give better starts, or more particles");
+        }
+        Peak peak = new Peak(likelihood, best.point);
+        List<String> warnings = new ArrayList<>(peak.warnings);
+        if (likelihood.isRough()) {
+            warnings.add("A particle filter's likelihood is rough, so the estimates and their errors are too."
+                    + " Fit again with more particles, and with another seed for them, to see how far they move.");
+        } else if (!best.settled) {
+            warnings.add("The search was still climbing when it stopped. Fit again, starting from these values.");
+        }
+        if (method instanceof NiwMethod
+                || method instanceof NoiseLearningMethod
+                || method instanceof SelfTuningMethod) {
+            warnings.add("This filter learns the noise as it goes, so a fitted noise is only its best first guess."
+                    + " To fit the noise itself, use the Kalman filter.");
+        }
+        progress.accept(1);
+        return new Fit(family, peak, warnings);
+    }
+
+    private double[] scattered(double[] centre, RandomGenerator random) {
+        double[] point = new double[centre.length];
+        for (int i = 0; i < point.length; i++) {
+            Parameter parameter = family.parameters.get(i);
+            double from = parameter.isPositive() ? centre[i] : parameter.origin();
+            point[i] = parameter.clamp(from + (parameter.isPositive() ? LOG_SCATTER : 1.5) * random.nextGaussian());
+        }
+        return point;
+    }
+}

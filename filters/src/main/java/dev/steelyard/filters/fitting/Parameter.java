@@ -1,0 +1,102 @@
+package dev.steelyard.filters.fitting;
+
+import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.models.internal.Checks;
+
+/**
+ * A named unknown of a model, with its range and a first guess. Immutable. The search runs on a line without ends: the
+ * logarithm of a positive parameter, and the log-odds of a bounded one.
+ */
+public final class Parameter {
+    // Twenty powers of ten either side of a positive start, and to within 1e-8 of a bounded range's ends.
+    private static final double LOG_REACH = 46;
+    private static final double ODDS_REACH = 18;
+    private static final double FREE_REACH = 1e12;
+
+    private final String name;
+    private final double start;
+    private final double low;
+    private final double high;
+
+    private Parameter(String name, double start, double low, double high) {
+        if (!(start > low && start < high)) {
+            throw new IllegalArgumentException(
+                    "the start of " + name + " is " + start + ", but must be above " + low + " and below " + high);
+        }
+        this.name = name;
+        this.start = start;
+        this.low = low;
+        this.high = high;
+    }
+
+    /** One above zero, such as a variance. The start may be wrong by many powers of ten. */
+    public static Parameter positive(String name, double start) {
+        return new Parameter(name, start, 0, Double.POSITIVE_INFINITY);
+    }
+
+    /** One strictly between two finite ends, such as a correlation. */
+    public static Parameter bounded(String name, double start, double low, double high) {
+        return new Parameter(
+                name,
+                start,
+                Checks.finite("the low end of " + name, low),
+                Checks.finite("the high end of " + name, high));
+    }
+
+    /** Any real number, such as an offset. */
+    public static Parameter free(String name, double start) {
+        return new Parameter(name, start, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+    }
+
+    /** The name, which no other parameter of the fit has. */
+    public String name() {
+        return name;
+    }
+
+    /** The first guess. */
+    public double start() {
+        return start;
+    }
+
+    boolean isFree() {
+        return Double.isInfinite(low);
+    }
+
+    boolean isPositive() {
+        return !isFree() && Double.isInfinite(high);
+    }
+
+    /** How far from 0 the search's coordinate may go. */
+    double reach() {
+        return isFree() ? FREE_REACH : isPositive() ? LOG_REACH : ODDS_REACH;
+    }
+
+    /** The start's coordinate. */
+    double origin() {
+        return isFree() || isPositive() ? 0 : clamp(Math.log((start - low) / (high - start)));
+    }
+
+    double clamp(double coordinate) {
+        return Math.max(-reach(), Math.min(reach(), coordinate));
+    }
+
+    double valueAt(double coordinate) {
+        if (isFree()) {
+            return start + coordinate * slopeAt(coordinate);
+        }
+        return isPositive() ? start * Math.exp(coordinate) : low + (high - low) / (1 + Math.exp(-coordinate));
+    }
+
+    /** d value / d coordinate. */
+    double slopeAt(double coordinate) {
+        if (isFree()) {
+            return Math.max(1, Math.abs(start));
+        }
+        return isPositive() ? valueAt(coordinate) : (high - low) / (2 + 2 * Math.cosh(coordinate));
+    }
+
+    /** The lower or the upper end of the range, for people. */
+    String end(boolean upper) {
+        return upper && isPositive() ? "infinity" : Figures.of(upper ? high : low, 6);
+    }
+}

@@ -1,0 +1,204 @@
+package dev.steelyard.streams.internal.fitting;
+
+import dev.steelyard.filters.Filters;
+import dev.steelyard.filters.Method;
+import dev.steelyard.filters.NiwMethod;
+import dev.steelyard.filters.NoiseLearningMethod;
+import dev.steelyard.filters.ParticleMethod;
+import dev.steelyard.filters.SelfTuningMethod;
+import dev.steelyard.filters.fitting.Fit;
+import dev.steelyard.filters.fitting.GibbsSampler;
+import dev.steelyard.filters.fitting.MaximumLikelihood;
+import dev.steelyard.filters.fitting.NoisePrior;
+import dev.steelyard.filters.fitting.Parameter;
+import dev.steelyard.filters.fitting.Posterior;
+import dev.steelyard.filters.fitting.Values;
+import dev.steelyard.models.Reading;
+import dev.steelyard.streams.Job;
+import dev.steelyard.streams.JobException;
+import dev.steelyard.streams.internal.files.FileRun;
+import dev.steelyard.streams.internal.job.JobReader;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleConsumer;
+import org.yaml.snakeyaml.nodes.Node;
+
+/** Fits a job's noise. Each trial is the job's own text with other numbers, so any job that can be read can be fitted. */
+public final class JobFit {
+    private static final int ALL_DIGITS = 17;
+    private static final int PRINTED_DIGITS = 6;
+    private static final int SCREENINGS = 3;
+
+    private final JobReader reader;
+    private final String source;
+    private final Plan plan;
+    private final JobText text;
+    private final KeyedReadings readings;
+    private final List<String> warnings = new ArrayList<>();
+
+    /** For a job's text, which errors call {@code source}. */
+    public JobFit(JobReader reader, String source, String job) {
+        this.reader = reader;
+        this.source = source;
+        plan = reader.parse(source, job);
+        text = new JobText(job);
+        if (new NoiseSettings(text, false).parameters.isEmpty()) {
+            throw new JobException(source + " has no noise to fit: give its motion a positive q or Q,"
+                    + " or a sensor a positive sd or R. Zeros stay zero");
+        }
+        readings = new KeyedReadings(
+                JobText.number(JobText.entries(text.section("input")).get("expire")));
+    }
+
+    /** The run that gathers the readings, which must come before a fit. */
+    public FileRun reading(Sink<Verdict.Rejection> rejections) {
+        return new FileRun(plan, readings, rejections).keepingReadings();
+    }
+
+    /** By maximum likelihood. */
+    public FittedJob byLikelihood(long seed, DoubleConsumer progress) {
+        NoiseSettings noise = new NoiseSettings(text, true);
+        Fit fit = screened(noise, method(), seed, progress).fit;
+        Map<String, Map<String, Double>> table = table(noise, (name, row) -> {
+            double estimate = setting(noise, name, fit.values().get(name));
+            row.put("estimate", estimate);
+            row.put("standardError", fit.standardErrors().get(name) / (noise.isRoot(name) ? 2 * estimate : 1));
+        });
+        warnings.addAll(fit.warnings());
+        return new FittedJob(
+                printed(noise, fit.values()), "likelihood", fit.logLikelihood(), table, List.copyOf(warnings));
+    }
+
+    /** By Gibbs sampling, with so many draws in each chain. The estimates are the posterior medians. */
+    public FittedJob byGibbs(NoisePrior prior, int draws, long seed, DoubleConsumer progress) {
+        if (!plan.model().isLinear()) {
+            throw new JobException(
+                    "--method gibbs needs a linear model, and " + source + " has none: use --method likelihood");
+        }
+        NoiseSettings noise = new NoiseSettings(text, false);
+        GibbsSampler sampler = GibbsSampler.of(
+                        noise.parameters, values -> job(noise, values).model())
+                .prior(prior)
+                .draws(draws)
+                .seed(seed)
+                .progress(progress);
+        if (learnsNoise() || !text.filterSettings("loss").isEmpty()) {
+            warnings.add("Gibbs sampling takes the noise to be Gaussian and constant, whatever the job's filter does."
+                    + " Outliers will inflate it.");
+        }
+        Posterior posterior = sampler.sample(
+                text.filterSettings("gate").isEmpty()
+                        ? readings.tracks()
+                        : screened(noise, Filters.kalman(), seed, share -> {})
+                                .screen
+                                .tracks());
+        Map<String, Map<String, Double>> table = table(noise, (name, row) -> {
+            row.put("estimate", setting(noise, name, posterior.medians().get(name)));
+            row.put("low", setting(noise, name, posterior.quantiles(0.025).get(name)));
+            row.put("high", setting(noise, name, posterior.quantiles(0.975).get(name)));
+            row.put("ess", Math.rint(posterior.effectiveSampleSizes().get(name)));
+            row.put("rHat", posterior.rHats().get(name));
+        });
+        warnings.addAll(posterior.warnings());
+        return new FittedJob(printed(noise, posterior.medians()), "gibbs", Double.NaN, table, List.copyOf(warnings));
+    }
+
+    private boolean learnsNoise() {
+        Method own = plan.method();
+        return own instanceof NiwMethod || own instanceof NoiseLearningMethod || own instanceof SelfTuningMethod;
+    }
+
+    /** The job's filter with its gates wide open, unless another gives a better likelihood of the job's noise. */
+    private Method method() {
+        if (learnsNoise()) {
+            warnings.add("The job's filter learns the noise, and takes the job's as a first guess only."
+                    + " So the noise was fitted under the plain Kalman filter, and outliers will inflate it.");
+            return Filters.unscented();
+        }
+        if (plan.method() instanceof ParticleMethod
+                && plan.model().isLinear()
+                && text.filterSettings("loss").isEmpty()) {
+            return Filters.kalman();
+        }
+        Map<Node, String> open = new IdentityHashMap<>();
+        text.filterSettings("gate").forEach(gate -> open.put(gate, "1e308"));
+        return reader.parse(source, text.with(open)).method();
+    }
+
+    private record Screened(Fit fit, Screen screen) {}
+
+    /** Fits to the readings that pass the gate, and again while the fitted noise passes others. */
+    private Screened screened(NoiseSettings noise, Method method, long seed, DoubleConsumer progress) {
+        MaximumLikelihood search = MaximumLikelihood.of(
+                        noise.parameters, values -> job(noise, values).model())
+                .method(method)
+                .restarts(method instanceof ParticleMethod ? 1 : 4)
+                .seed(seed)
+                .progress(progress);
+        List<List<Reading>> tracks = readings.tracks();
+        if (text.filterSettings("gate").isEmpty()) {
+            return new Screened(search.fit(tracks), Screen.none(tracks));
+        }
+        Screen screen = Screen.of(plan, tracks).orElse(Screen.none(tracks));
+        for (int round = 1; ; round++) {
+            Fit fit = search.fit(screen.tracks());
+            Optional<Screen> next = Screen.of(job(noise, fit.values()), tracks);
+            boolean settled = next.isPresent() && next.get().gated().equals(screen.gated());
+            if (settled || next.isEmpty() || round == SCREENINGS) {
+                warnOfGate(screen.gated().cardinality(), settled);
+                return new Screened(fit, screen);
+            }
+            screen = next.get();
+        }
+    }
+
+    private void warnOfGate(int gated, boolean settled) {
+        if (gated > 0) {
+            warnings.add("The gate left " + gated + (gated == 1 ? " reading" : " readings")
+                    + " out of the fit. If it cuts into the ordinary ones, the fitted noise is too small.");
+        }
+        if (!settled) {
+            warnings.add("Under the fitted noise the gate refuses other readings than those left out of the fit."
+                    + " Widen the gate, or use a loss in its place.");
+        }
+    }
+
+    private Job job(NoiseSettings noise, Values values) {
+        return reader.parse(source, noise.text(values, ALL_DIGITS));
+    }
+
+    private String printed(NoiseSettings noise, Values values) {
+        String rounded = noise.text(values, PRINTED_DIGITS);
+        try {
+            reader.parse(source, rounded);
+            return rounded;
+        } catch (JobException e) {
+            // Rounding can make a singular matrix indefinite.
+            return noise.text(values, ALL_DIGITS);
+        }
+    }
+
+    private static Map<String, Map<String, Double>> table(
+            NoiseSettings noise, BiConsumer<String, Map<String, Double>> fill) {
+        Map<String, Map<String, Double>> table = new LinkedHashMap<>();
+        for (Parameter parameter : noise.parameters) {
+            Map<String, Double> row = new LinkedHashMap<>();
+            row.put("start", setting(noise, parameter.name(), parameter.start()));
+            fill.accept(parameter.name(), row);
+            table.put(parameter.name(), row);
+        }
+        return table;
+    }
+
+    private static double setting(NoiseSettings noise, String name, double value) {
+        return noise.isRoot(name) ? Math.sqrt(value) : value;
+    }
+}
