@@ -1,6 +1,5 @@
 package dev.steelyard.filters.fitting;
 
-import dev.steelyard.models.internal.Matrices;
 import java.util.Arrays;
 import java.util.List;
 import org.hipparchus.exception.MathIllegalStateException;
@@ -19,11 +18,16 @@ final class Climb {
     /** A gain in log-likelihood that is worth moving for. */
     static final double GAIN = 1e-6;
 
+    private static final double SLIGHT = 1e-2;
+    private static final double COARSE = 1e-2;
+    private static final double FINE = 1e-6;
     private static final double STRIDE = 3.5;
-    private static final int ROUNDS = 8;
+    private static final int ROUNDS = 12;
     private static final int ROUGH_ROUNDS = 2;
-    private static final int EVALUATIONS_EACH = 300;
-    private static final double WORST_COST = 25;
+    private static final int EVALUATIONS_EACH = 100;
+    private static final double PROBE = 0.03;
+    private static final double CLIFF = 10;
+    private static final double WORST = 10;
 
     private final Likelihood likelihood;
     private final List<Parameter> parameters;
@@ -38,19 +42,26 @@ final class Climb {
         height = likelihood.at(point);
     }
 
-    /** Climbs until a round gains nothing. It starts with the nearest peak, unless told to scan first. */
+    /** Climbs until a round gains little. It starts with the nearest peak, unless told to scan first. */
     Climb run(boolean scanFirst) {
         if (scanFirst) {
             scanCommonScale();
             scanEach();
         }
         for (int round = 0; round < (likelihood.isRough() ? ROUGH_ROUNDS : ROUNDS) && !settled; round++) {
-            boolean converged = Double.isFinite(height) && refine();
-            double peak = height;
+            double before = height;
+            refine(1, COARSE);
             scanEach();
-            settled = converged && height == peak;
+            settled = height - before < SLIGHT;
         }
         return this;
+    }
+
+    /** Finds the last digits, which only the best of the searches needs. */
+    void polish() {
+        if (!likelihood.isRough()) {
+            refine(10 * COARSE, FINE);
+        }
     }
 
     private void scanCommonScale() {
@@ -79,36 +90,49 @@ final class Climb {
         }
     }
 
-    /** Runs BOBYQA, and returns whether it converged. It refuses one dimension, so then gets an idle second. */
-    private boolean refine() {
-        int size = point.length;
-        int padded = Math.max(2, size);
-        double base = height;
-        double[] low = Matrices.filled(padded, -2);
-        double[] high = Matrices.filled(padded, 2);
-        for (int i = 0; i < size; i++) {
-            high[i] = parameters.get(i).reach();
-            low[i] = -high[i];
+    /** Runs BOBYQA between two radii. It refuses one dimension, so then gets an idle second. */
+    private void refine(double firstRadius, double lastRadius) {
+        if (!Double.isFinite(height)) {
+            return;
         }
-        ObjectiveFunction cost = new ObjectiveFunction(trial -> {
-            double loss = base - visit(Arrays.copyOf(trial, size), 0);
+        double[] from = point;
+        double base = height;
+        int size = Math.max(2, from.length);
+        double[] units = new double[from.length];
+        Arrays.setAll(units, this::unit);
+        ObjectiveFunction cost = new ObjectiveFunction(offsets -> {
+            double[] trial = new double[from.length];
+            Arrays.setAll(trial, i -> from[i] + units[i] * offsets[i]);
+            double loss = base - visit(trial, 0);
             // Cliffs are flattened, so that one bad trial does not spoil the quadratic model.
-            return (loss > 0 ? Math.min(WORST_COST, Math.log1p(loss)) : loss)
-                    + (padded > size ? trial[1] * trial[1] : 0);
+            return (loss > CLIFF ? CLIFF * (1 + Math.min(WORST, Math.log(loss / CLIFF))) : loss)
+                    + (size > from.length ? offsets[1] * offsets[1] : 0);
         });
         try {
-            new BOBYQAOptimizer(2 * padded + 1, 1, likelihood.isRough() ? 1e-2 : 1e-6)
+            new BOBYQAOptimizer(2 * size + 1, firstRadius, lastRadius)
                     .optimize(
                             cost,
                             GoalType.MINIMIZE,
-                            new MaxEval(EVALUATIONS_EACH * padded),
-                            new InitialGuess(Arrays.copyOf(point, padded)),
-                            new SimpleBounds(low, high));
-            return true;
+                            new MaxEval(EVALUATIONS_EACH * size),
+                            new InitialGuess(new double[size]),
+                            SimpleBounds.unbounded(size));
         } catch (MathIllegalStateException e) {
             // It ran out of trials, or its model went flat. The best point so far stands.
-            return height - base < GAIN;
         }
+    }
+
+    /** About one standard error of a coordinate, so that BOBYQA's ball fits the peak. */
+    private double unit(int i) {
+        if (likelihood.isRough()) {
+            return 1;
+        }
+        double[] trial = point.clone();
+        trial[i] = point[i] + PROBE;
+        double bend = 2 * height - likelihood.at(trial);
+        trial[i] = point[i] - PROBE;
+        bend -= likelihood.at(trial);
+        double unit = bend > 0 && Double.isFinite(bend) ? PROBE / Math.sqrt(bend) : 1;
+        return parameters.get(i).isFree() ? unit : Math.max(PROBE, Math.min(STRIDE, unit));
     }
 
     private double visit(double[] trial, double gain) {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Tracks under a linear model, laid out for many passes. How the noise depends on each variance is found by building the
  * model with that variance alone, and is checked against a model that has them all.
  */
+@SuppressWarnings("ArrayRecordComponent") // The records stay in this package, and are never changed or compared.
 final class LinearTracks {
     /** x' = F x + drive + noise. */
     record Move(double[][] f, Noise noise) {}

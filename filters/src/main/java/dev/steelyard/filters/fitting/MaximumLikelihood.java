@@ -92,6 +92,7 @@ public final class MaximumLikelihood {
             throw new IllegalArgumentException("the readings were impossible under all the values that were tried:"
                     + " give better starts, or more particles");
         }
+        best.polish();
         Peak peak = new Peak(likelihood, best.point);
         List<String> warnings = new ArrayList<>(peak.warnings);
         if (likelihood.isRough()) {

@@ -57,7 +57,17 @@ final class Peak {
                             ? " A noise that collapses makes the filter overconfident, unless it really is absent."
                             : ""));
         }
+        if (low && !high && parameter.isPositive()) {
+            lift(i, top);
+        }
         return !low && !high;
+    }
+
+    /** Raises a collapsed parameter as far as costs nothing, so that it can serve as the start of another fit. */
+    private void lift(int i, double top) {
+        while (point[i] < parameters.get(i).reach() && moved(i, 1, i, 0) >= top - Climb.GAIN) {
+            point[i]++;
+        }
     }
 
     private void measure(List<Integer> candidates) {

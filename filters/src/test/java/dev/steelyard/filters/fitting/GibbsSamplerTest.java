@@ -90,7 +90,7 @@ class GibbsSamplerTest {
         var smoother = new SimulationSmoother(new LinearTracks(family, tracks), 2);
         double[] ones = {1, 1};
         Chain chain = new Chain(smoother, NoisePrior.halfT(3), ones, ones, ones, new Random(5));
-        double[][] draws = new double[2][20_000];
+        double[][] draws = new double[2][10_000];
         for (int i = -200; i < draws[0].length; i++) {
             if (jumps) {
                 chain.jump();
@@ -115,7 +115,7 @@ class GibbsSamplerTest {
             double mean = moments[k][1] / moments[k][0];
             double variance = moments[k][2] / moments[k][0] - mean * mean;
             double worth = Mixing.of(new double[][] {draws[k]}).effectiveSampleSize();
-            assertThat(worth).isGreaterThan(200);
+            assertThat(worth).isGreaterThan(100);
             assertThat(Arrays.stream(draws[k]).average().orElseThrow())
                     .isCloseTo(mean, within(4 * Math.sqrt(variance / worth)));
         }

@@ -42,15 +42,19 @@ public record FittedJob(
         Stream<String> headings =
                 parameters.values().iterator().next().keySet().stream().map(key -> HEADINGS.getOrDefault(key, key));
         rows.add(Stream.concat(Stream.of("setting"), headings).toList());
-        parameters.forEach((name, figures) -> rows.add(Stream.concat(
-                        Stream.of(name),
-                        figures.values().stream().map(value -> value.isNaN() ? "-" : Figures.of(value, 4)))
-                .toList()));
+        parameters.forEach((name, figures) -> rows.add(
+                Stream.concat(Stream.of(name), figures.entrySet().stream().map(FittedJob::cell))
+                        .toList()));
         List<String> lines = new ArrayList<>(Figures.table(rows));
         if (!Double.isNaN(logLikelihood)) {
             lines.add("Log-likelihood " + Figures.of(logLikelihood, 10) + ".");
         }
         warnings.forEach(warning -> lines.add("Warning: " + warning));
         return lines;
+    }
+
+    private static String cell(Map.Entry<String, Double> figure) {
+        int digits = figure.getKey().equals("start") || figure.getKey().equals("estimate") ? 6 : 4;
+        return figure.getValue().isNaN() ? "-" : Figures.of(figure.getValue(), digits);
     }
 }

@@ -22,7 +22,7 @@ import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.tracks.Verdict;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,7 +128,7 @@ public final class JobFit {
                 && text.filterSettings("loss").isEmpty()) {
             return Filters.kalman();
         }
-        Map<Node, String> open = new IdentityHashMap<>();
+        Map<Node, String> open = new HashMap<>();
         text.filterSettings("gate").forEach(gate -> open.put(gate, "1e308"));
         return reader.parse(source, text.with(open)).method();
     }

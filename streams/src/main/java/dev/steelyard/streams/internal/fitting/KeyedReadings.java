@@ -27,15 +27,17 @@ final class KeyedReadings implements Sink<Estimate> {
 
     @Override
     public void write(Estimate estimate) {
-        for (Reading reading : estimate.result().readings) {
-            Open track = open.get(estimate.key());
-            if (track == null || Math.abs(reading.time() - track.newest) > expiry) {
-                track = new Open(new ArrayList<>(), reading.time());
-                tracks.add(track.readings);
-            }
-            track.readings.add(reading);
-            open.put(estimate.key(), new Open(track.readings, Math.max(track.newest, reading.time())));
+        estimate.result().readings.forEach(reading -> add(estimate.key(), reading));
+    }
+
+    void add(String key, Reading reading) {
+        Open track = open.get(key);
+        if (track == null || Math.abs(reading.time() - track.newest) > expiry) {
+            track = new Open(new ArrayList<>(), reading.time());
+            tracks.add(track.readings);
         }
+        track.readings.add(reading);
+        open.put(key, new Open(track.readings, Math.max(track.newest, reading.time())));
     }
 
     @Override

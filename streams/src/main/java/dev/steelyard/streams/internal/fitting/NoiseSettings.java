@@ -5,8 +5,8 @@ import dev.steelyard.filters.fitting.Values;
 import dev.steelyard.filters.internal.Figures;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +24,7 @@ final class NoiseSettings {
 
     final List<Parameter> parameters = new ArrayList<>();
     private final Set<String> roots = new HashSet<>();
-    private final Map<Node, ToDoubleFunction<Values>> cells = new IdentityHashMap<>();
+    private final Map<Node, ToDoubleFunction<Values>> cells = new HashMap<>();
     private final JobText text;
 
     /** Without {@code correlations}, a sensor's full matrix keeps its shape, as a motion's always does. */
@@ -45,7 +45,7 @@ final class NoiseSettings {
 
     /** The job with its noise at these values, to so many digits. */
     String text(Values values, int digits) {
-        Map<Node, String> replacements = new IdentityHashMap<>();
+        Map<Node, String> replacements = new HashMap<>();
         cells.forEach((node, cell) -> {
             double value = cell.applyAsDouble(values);
             replacements.put(node, value == JobText.number(node) ? JobText.word(node) : Figures.of(value, digits));

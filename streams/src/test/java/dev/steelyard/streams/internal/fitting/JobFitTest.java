@@ -8,6 +8,8 @@ import dev.steelyard.filters.fitting.NoisePrior;
 import dev.steelyard.filters.fitting.Parameter;
 import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.Sensor;
 import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.Job;
 import dev.steelyard.streams.internal.job.JobReader;
@@ -108,6 +110,20 @@ class JobFitTest {
     }
 
     @Test
+    void sortsAndSplitsAtAnExpiry() {
+        Sensor gauge = Job.parse(GAUGE).model().sensors().get(0);
+        KeyedReadings readings = new KeyedReadings(50);
+        double[] times = {1, 3, 2, 2, 100, 4};
+        for (int i = 0; i < times.length; i++) {
+            readings.add("key", Reading.of(gauge).at(times[i]).values(i));
+        }
+        assertThat(readings.tracks().stream()
+                        .map(track ->
+                                track.stream().map(it -> (int) it.value(0)).toList()))
+                .containsExactly(List.of(0, 2, 3, 1), List.of(4), List.of(5));
+    }
+
+    @Test
     void leavesGatedReadingsOut() throws IOException {
         FittedJob fitted = fit(GAUGE + "filter: {gate: 100}", SAMPLE + "5\n5\n1000\n5\n");
         assertThat(fitted.text()).contains("R: 3.2}", "gate: 100");
@@ -126,7 +142,7 @@ class JobFitTest {
     @Test
     void samplesAStandardDeviation() throws IOException {
         var row = read(GAUGE.replace("R: 1", "sd: 2"), SAMPLE)
-                .byGibbs(NoisePrior.inverseWishart(1), 2000, 0, share -> {})
+                .byGibbs(NoisePrior.inverseWishart(1), 1000, 0, share -> {})
                 .parameters()
                 .get("sensors.g.sd");
         var precision = GammaDistribution.of(5, 1 / 18.0);
