@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
             SmoothCommand.class,
             ExplainCommand.class,
             CheckCommand.class,
+            FitCommand.class,
             SimulateCommand.class,
             StreamCommand.class,
             BrokerCommand.class,

@@ -1,52 +1,80 @@
 package dev.steelyard.bench.speed;
 
-import java.util.Collection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
-import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
+import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs the benchmarks in one JMH run, and prints each library's time as a ratio to Steelyard's on the same case. */
+/**
+ * Runs the benchmarks, and prints each library's time as a ratio to Steelyard's on the same case. A shared machine's
+ * speed drifts, so the forks take turns, and each is compared with Steelyard's of the same round.
+ */
 public final class SpeedTable {
     private static final String LIBRARY = "library";
+    private static final String OURS = "steelyard";
+    private static final int ROUNDS = 8;
+    private static final TimeValue ITERATION = TimeValue.milliseconds(600);
 
     private SpeedTable() {}
 
-    /** Takes JMH's own options, such as a pattern of benchmarks or {@code -f 1}. */
+    /** Takes JMH's own options, such as a pattern of benchmarks. Its {@code -f} is the number of rounds. */
     public static void main(String[] arguments) throws RunnerException, CommandLineOptionException {
         CommandLineOptions given = new CommandLineOptions(arguments);
-        Collection<RunResult> results = new Runner(new OptionsBuilder()
-                        .parent(given)
-                        .mode(Mode.AverageTime)
-                        .timeUnit(TimeUnit.NANOSECONDS)
-                        .forks(given.getForkCount().orElse(3))
-                        .warmupIterations(given.getWarmupIterations().orElse(3))
-                        .warmupTime(given.getWarmupTime().orElse(TimeValue.seconds(1)))
-                        .measurementIterations(given.getMeasurementIterations().orElse(4))
-                        .measurementTime(given.getMeasurementTime().orElse(TimeValue.seconds(1)))
-                        // A fixed, touched heap, so that peers that allocate do not pay for first page faults.
-                        .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
-                        .addProfiler(GCProfiler.class)
-                        .shouldFailOnError(true)
-                        .build())
-                .run();
-        System.out.printf("%n%-32s %-12s %12s %8s   %s%n", "case", LIBRARY, "ns a step", "bytes", "time / Steelyard's");
-        results.stream()
-                .collect(Collectors.groupingBy(SpeedTable::caseOf, TreeMap::new, Collectors.toList()))
-                .forEach(SpeedTable::print);
+        int rounds = given.getForkCount().orElse(ROUNDS);
+        Map<String, Map<String, List<RunResult>>> cases = new TreeMap<>();
+        for (int round = 1; round <= rounds; round++) {
+            System.err.println("Round " + round + " of " + rounds);
+            for (RunResult result : new Runner(oneRound(given)).run()) {
+                cases.computeIfAbsent(caseOf(result), name -> new LinkedHashMap<>())
+                        .computeIfAbsent(result.getParams().getParam(LIBRARY), library -> new ArrayList<>())
+                        .add(result);
+            }
+        }
+        System.out.printf("%-28s %-12s %12s %10s   %s%n", "case", LIBRARY, "ns a step", "bytes", "time / Steelyard's");
+        cases.forEach((name, libraries) -> libraries.forEach((library, results) -> System.out.printf(
+                Locale.ROOT,
+                "%-28s %-12s %,12.0f %,10.0f   %s%n",
+                name,
+                library,
+                mean(results.stream().mapToDouble(SpeedTable::nanos)),
+                mean(results.stream().mapToDouble(SpeedTable::bytes)),
+                library.equals(OURS) || !libraries.containsKey(OURS) ? "" : ratio(results, libraries.get(OURS)))));
+    }
+
+    private static Options oneRound(CommandLineOptions given) {
+        return new OptionsBuilder()
+                .parent(given)
+                .mode(Mode.AverageTime)
+                .timeUnit(TimeUnit.NANOSECONDS)
+                .forks(1)
+                .warmupIterations(given.getWarmupIterations().orElse(3))
+                .warmupTime(given.getWarmupTime().orElse(ITERATION))
+                .measurementIterations(given.getMeasurementIterations().orElse(2))
+                .measurementTime(given.getMeasurementTime().orElse(ITERATION))
+                .verbosity(given.verbosity().orElse(VerboseMode.SILENT))
+                // A fixed, touched heap, so that peers that allocate do not pay for first page faults.
+                .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
+                .addProfiler(GCProfiler.class)
+                .shouldFailOnError(true)
+                .build();
     }
 
     private static String caseOf(RunResult result) {
@@ -57,30 +85,25 @@ public final class SpeedTable {
                 .collect(Collectors.joining("", benchmark, ""));
     }
 
-    private static void print(String name, List<RunResult> results) {
-        Optional<RunResult> ours = results.stream()
-                .filter(result -> result.getParams().getParam(LIBRARY).equals("steelyard"))
-                .findFirst();
-        for (RunResult result : results) {
-            Result<?> bytes =
-                    Objects.requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"));
-            System.out.printf(
-                    Locale.ROOT,
-                    "%-32s %-12s %,12.1f %,8.0f   %s%n",
-                    name,
-                    result.getParams().getParam(LIBRARY),
-                    result.getPrimaryResult().getScore(),
-                    bytes.getScore(),
-                    ours.filter(base -> !base.equals(result))
-                            .map(base -> ratio(result.getPrimaryResult(), base.getPrimaryResult()))
-                            .orElse(""));
-        }
+    /** The geometric mean over the rounds, and its standard error. */
+    private static String ratio(List<RunResult> theirs, List<RunResult> ours) {
+        double[] logs = new double[ours.size()];
+        Arrays.setAll(logs, round -> Math.log(nanos(theirs.get(round)) / nanos(ours.get(round))));
+        double centre = mean(Arrays.stream(logs));
+        double error = Math.sqrt(mean(Arrays.stream(logs).map(log -> Math.pow(log - centre, 2))) / (logs.length - 1));
+        return String.format(Locale.ROOT, "%.2f +/- %.2f", Math.exp(centre), Math.exp(centre) * error);
     }
 
-    // The relative errors, which are JMH's 99.9% intervals, add in quadrature.
-    private static String ratio(Result<?> theirs, Result<?> ours) {
-        double ratio = theirs.getScore() / ours.getScore();
-        double error = Math.hypot(theirs.getScoreError() / theirs.getScore(), ours.getScoreError() / ours.getScore());
-        return String.format(Locale.ROOT, "%.2f +/- %.2f", ratio, ratio * error);
+    private static double nanos(RunResult result) {
+        return result.getPrimaryResult().getScore();
+    }
+
+    private static double bytes(RunResult result) {
+        return Objects.requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
+                .getScore();
+    }
+
+    private static double mean(DoubleStream values) {
+        return values.average().orElseThrow();
     }
 }
