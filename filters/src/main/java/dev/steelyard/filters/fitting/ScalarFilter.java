@@ -2,126 +2,143 @@ package dev.steelyard.filters.fitting;
 
 import dev.steelyard.models.internal.Initial;
 import dev.steelyard.models.internal.Matrices;
-import dev.steelyard.models.internal.Measurement;
 import java.util.Arrays;
 
 /**
- * The Kalman recursion that the simulation smoother needs: one scalar reading at a time, with its gain laid open. The
- * covariance is P + kappa D as kappa goes to infinity, where D spans what is still diffuse.
+ * The Kalman recursion that the simulation smoother needs: one scalar reading at a time, with its gain laid open. A
+ * diffuse start is a regression (de Jong's form): the mean is m + A z for an unknown start z, which is solved for once,
+ * from the whole track. That stays accurate where the first few readings barely determine it.
  */
 final class ScalarFilter {
-    private static final double ROUNDING = 1e-10;
+    // An entry of A that is this small has been forgotten, and would soon be slow to compute with.
+    private static final double FORGOTTEN = 1e-100;
 
     final double[] mean;
     final double[][] covariance;
-    double logLikelihood;
 
+    /** Of the last reading: its gain. */
+    final double[] gain;
+
+    /** And its h A / S, followed by e / S at z = 0, for the innovation e with variance S. */
+    final double[] surprise;
+
+    private final Initial initial;
     private final int size;
-    private final double[][] diffuse;
+    private final double[][] directions;
+    private final LeastSquares start;
     private final double[][] product;
     private final double[] spread;
-    private final double[] diffuseSpread;
-    private int unknown;
+    private final double[] row;
+    private double logVariances;
+    private int remembered;
 
-    ScalarFilter(int size) {
-        this.size = size;
+    ScalarFilter(Initial initial) {
+        this.initial = initial;
+        size = initial.mean.length;
         mean = new double[size];
         covariance = new double[size][size];
-        diffuse = new double[size][size];
+        gain = new double[size];
+        surprise = new double[initial.diffuse + 1];
+        directions = new double[initial.diffuse][size];
+        start = new LeastSquares(initial.diffuse);
         product = new double[size][size];
         spread = new double[size];
-        diffuseSpread = new double[size];
+        row = new double[initial.diffuse + 1];
     }
 
-    /** Starts a track, with the prior's covariance yet to be added. */
-    void start(Initial initial) {
+    /**
+     * Starts a track, with the prior's covariance yet to be added. A flat prior is the same with any variance added to
+     * it, and the slight one given here lets a reading without noise be weighed.
+     */
+    void start(double slight) {
         System.arraycopy(initial.mean, 0, mean, 0, size);
         Matrices.clear(covariance, size, size);
-        Matrices.clear(diffuse, size, size);
-        unknown = initial.diffuse;
-        for (int i = 0; i < unknown; i++) {
-            diffuse[i][i] = 1;
+        remembered = directions.length;
+        Matrices.clear(directions, remembered, size);
+        for (int j = 0; j < remembered; j++) {
+            directions[j][j] = 1;
+            covariance[j][j] = slight;
         }
-        logLikelihood = 0;
+        start.clear();
+        logVariances = 0;
     }
 
-    /** x = F x + drive and P = F P F', with the noise yet to be added. */
+    /** m = F m + drive, A = F A and P = F P F', with the noise yet to be added. */
     void move(double[][] f, double[] drive) {
         Matrices.multiply(f, mean, spread);
         for (int i = 0; i < size; i++) {
             mean[i] = spread[i] + drive[i];
+            Matrices.multiply(covariance, f[i], product[i]);
         }
-        transform(f, covariance);
-        if (unknown > 0) {
-            transform(f, diffuse);
+        for (int i = 0; i < size; i++) {
+            for (int j = 0; j <= i; j++) {
+                covariance[i][j] = Matrices.dot(product[i], f[j]);
+                covariance[j][i] = covariance[i][j];
+            }
         }
+        boolean any = false;
+        for (int j = 0; j < remembered; j++) {
+            Matrices.multiply(f, directions[j], spread);
+            for (int i = 0; i < size; i++) {
+                directions[j][i] = Math.abs(spread[i]) < FORGOTTEN ? 0 : spread[i];
+                any |= directions[j][i] != 0;
+            }
+        }
+        remembered = any ? remembered : 0;
     }
 
-    /** Weighs y = h x + N(0, r). It writes the gain, and returns the innovation over its variance. */
-    double weigh(double[] h, double y, double r, double[] gain) {
-        double innovation = y - Matrices.dot(h, mean);
+    /** Weighs y = h x + N(0, r). */
+    void weigh(double[] h, double y, double r) {
         Matrices.multiply(covariance, h, spread);
         double variance = Matrices.dot(h, spread) + r;
-        double infinite = unknown > 0 ? diffuseVariance(h) : 0;
-        if (infinite == 0 && !(variance > 0)) {
+        Arrays.fill(surprise, 0);
+        if (!(variance > 0)) {
             Arrays.fill(gain, 0);
-            return 0;
+            return;
         }
+        double innovation = y - Matrices.dot(h, mean);
         for (int i = 0; i < size; i++) {
-            gain[i] = infinite > 0 ? diffuseSpread[i] / infinite : spread[i] / variance;
+            gain[i] = spread[i] / variance;
             mean[i] += gain[i] * innovation;
         }
-        // Joseph's form holds for any gain, and keeps a small r from being lost beside a large P:
-        // P = W - (W h' - r k) k', where W = (I - k h) P.
+        for (int j = 0; j < remembered; j++) {
+            double seen = Matrices.dot(h, directions[j]);
+            for (int i = 0; i < size; i++) {
+                directions[j][i] -= gain[i] * seen;
+            }
+            surprise[j] = seen / variance;
+        }
+        surprise[directions.length] = innovation / variance;
+        double sd = Math.sqrt(variance);
+        for (int j = 0; j < row.length; j++) {
+            row[j] = surprise[j] * sd;
+        }
+        start.add(row);
+        logVariances += Math.log(variance);
+        narrow(h, r);
+    }
+
+    /** Of the track so far, less a constant. */
+    double logLikelihood() {
+        return start.logIntegral() - logVariances / 2;
+    }
+
+    /** The most likely z. */
+    double[] diffuseStart() {
+        return start.coefficients();
+    }
+
+    /** Joseph's form, which keeps a small r beside a large P: P = W - (W h' - r k) k', where W = (I - k h) P. */
+    private void narrow(double[] h, double r) {
         for (int i = 0; i < size; i++) {
-            double[] row = covariance[i];
+            double[] line = covariance[i];
             for (int j = 0; j < size; j++) {
-                row[j] -= gain[i] * spread[j];
+                line[j] -= gain[i] * spread[j];
             }
-            double rest = Matrices.dot(row, h) - r * gain[i];
+            double rest = Matrices.dot(line, h) - r * gain[i];
             for (int j = 0; j <= i; j++) {
-                row[j] -= rest * gain[j];
-                covariance[j][i] = row[j];
-            }
-        }
-        if (infinite > 0) {
-            determine(gain);
-            logLikelihood -= Math.log(infinite) / 2;
-            return 0;
-        }
-        logLikelihood -= (Measurement.LOG_TWO_PI + Math.log(variance) + innovation * innovation / variance) / 2;
-        return innovation / variance;
-    }
-
-    /** h D h', or 0 if that is only rounding. */
-    private double diffuseVariance(double[] h) {
-        Matrices.multiply(diffuse, h, diffuseSpread);
-        double bound = 0;
-        for (int i = 0; i < size; i++) {
-            bound += h[i] * h[i] * diffuse[i][i];
-        }
-        double variance = Matrices.dot(h, diffuseSpread);
-        return variance > ROUNDING * bound ? variance : 0;
-    }
-
-    private void determine(double[] gain) {
-        unknown--;
-        for (int i = 0; i < size; i++) {
-            for (int j = 0; j < size; j++) {
-                double left = diffuse[i][j] - gain[i] * diffuseSpread[j];
-                diffuse[i][j] = Math.abs(left) > 1e-14 * Math.abs(diffuse[i][j]) ? left : 0;
-            }
-        }
-    }
-
-    private void transform(double[][] f, double[][] symmetric) {
-        for (int i = 0; i < size; i++) {
-            Matrices.multiply(symmetric, f[i], product[i]);
-        }
-        for (int i = 0; i < size; i++) {
-            for (int j = 0; j <= i; j++) {
-                symmetric[i][j] = Matrices.dot(product[i], f[j]);
-                symmetric[j][i] = symmetric[i][j];
+                line[j] -= rest * gain[j];
+                covariance[j][i] = line[j];
             }
         }
     }

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * by its variance times the slope of the log-likelihood in it. No covariance is inverted, so Q may be singular.
  */
 final class SimulationSmoother {
+    private static final double SLIGHT = 1e-8;
+
     /** For each variance, the sum of squares of its disturbances in the last draw. */
     final double[] squares;
 
@@ -23,7 +25,7 @@ final class SimulationSmoother {
     private final double[][] r;
     private final double[][] h;
     private final double[] y;
-    private final double[] gain;
+    private final double[] earlier;
     private final double[] slope;
 
     // What the forward pass leaves for the backward one, which takes it off in reverse.
@@ -33,7 +35,7 @@ final class SimulationSmoother {
     SimulationSmoother(LinearTracks data, int variances) {
         this.data = data;
         size = data.initial.mean.length;
-        filter = new ScalarFilter(size);
+        filter = new ScalarFilter(data.initial);
         int widest = data.tracks.stream()
                 .flatMap(Arrays::stream)
                 .mapToInt(event -> event.values().length)
@@ -42,18 +44,18 @@ final class SimulationSmoother {
         r = new double[widest][widest];
         h = new double[widest][size];
         y = new double[widest];
-        gain = new double[size];
+        earlier = new double[size];
         slope = new double[size];
         squares = new double[variances];
         counts = new double[variances];
     }
 
-    /** With the states integrated out; under a diffuse start, less a constant. */
+    /** With the states integrated out; less a constant. */
     double logLikelihood(double[] variances) {
         double sum = 0;
         for (LinearTracks.Event[] track : data.tracks) {
             forward(track, variances, null);
-            sum += filter.logLikelihood;
+            sum += filter.logLikelihood();
         }
         return sum;
     }
@@ -70,7 +72,7 @@ final class SimulationSmoother {
 
     private void forward(LinearTracks.Event[] track, double[] variances, @Nullable RandomGenerator random) {
         top = 0;
-        filter.start(data.initial);
+        filter.start(SLIGHT * Arrays.stream(variances).min().orElseThrow());
         disturb(data.initialNoise, variances, filter.covariance, filter.mean, 1, random);
         for (LinearTracks.Event event : track) {
             LinearTracks.Move move = event.move();
@@ -104,43 +106,49 @@ final class SimulationSmoother {
                     push(share);
                 }
             }
-            double surprise = filter.weigh(h[i], y[i], Math.max(0, r[i][i]), gain);
+            filter.weigh(h[i], y[i], Math.max(0, r[i][i]));
             if (taping) {
                 for (int s = 0; s < size; s++) {
                     push(h[i][s]);
-                    push(gain[s]);
+                    push(filter.gain[s]);
                 }
-                push(surprise);
+                for (double part : filter.surprise) {
+                    push(part);
+                }
             }
         }
     }
 
     private void backward(LinearTracks.Event[] track, double[] variances) {
+        double[] start = filter.diffuseStart();
         Arrays.fill(slope, 0);
         for (int t = track.length - 1; t >= 0; t--) {
             LinearTracks.Move move = track[t].move();
             LinearTracks.View view = track[t].view();
             if (view != null) {
-                unweigh(track[t].values().length);
+                unweigh(track[t].values().length, start);
                 correct(view.noise(), variances, y);
             }
             if (move != null) {
                 correct(move.noise(), variances, slope);
                 // slope = F' slope
-                Arrays.fill(gain, 0);
+                Arrays.fill(earlier, 0);
                 for (int i = 0; i < size; i++) {
-                    addScaled(slope[i], move.f()[i], gain);
+                    addScaled(slope[i], move.f()[i], earlier);
                 }
-                System.arraycopy(gain, 0, slope, 0, size);
+                System.arraycopy(earlier, 0, slope, 0, size);
             }
         }
         correct(data.initialNoise, variances, slope);
     }
 
     /** u = e / S - k' slope and slope += h' u, for each component. Then u, with the elimination undone, is left in y. */
-    private void unweigh(int count) {
+    private void unweigh(int count, double[] start) {
         for (int i = count - 1; i >= 0; i--) {
             double u = tape[--top];
+            for (int j = start.length - 1; j >= 0; j--) {
+                u -= tape[--top] * start[j];
+            }
             for (int s = size - 1; s >= 0; s--) {
                 u -= tape[--top] * slope[s];
                 h[i][s] = tape[--top];

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.steelyard.filters.Filters;
+import dev.steelyard.filters.Method;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Motions;
 import dev.steelyard.models.Prior;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.Sensors;
 import dev.steelyard.models.Simulation;
+import dev.steelyard.models.internal.Matrices;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
+import java.util.stream.IntStream;
 import org.apache.commons.statistics.distribution.GammaDistribution;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,6 +122,44 @@ class GibbsSamplerTest {
             assertThat(Arrays.stream(draws[k]).average().orElseThrow())
                     .isCloseTo(mean, within(4 * Math.sqrt(variance / worth)));
         }
+    }
+
+    // A slow season is hard to tell from a trend, so the last diffuse directions are barely seen.
+    @ParameterizedTest
+    @CsvSource({"12, 1", "52, 1", "365, 1", "52, 604800"})
+    void keepsItsDigitsThroughALongDiffuseStart(double period, double dt) {
+        Family family = new Family(Series.starts(1, 1), v -> {
+            var motion = Motions.sum(
+                    Motions.trend("level", v.get("q") / dt, 0), Motions.season("year", period * dt, 2, 1e-3 / dt));
+            return Model.of(motion, Prior.diffuse(), Sensors.total(motion, Math.sqrt(v.get("r"))));
+        });
+        Model model = family.model(family.starts());
+        Simulation world = Simulation.of(model, 1);
+        var tracks = List.of(IntStream.range(0, 400)
+                .mapToObj(t -> world.read(t * dt, model.sensors().get(0)).copy())
+                .toList());
+        var smoother = new SimulationSmoother(new LinearTracks(family, tracks), 2);
+        Prior wide = Prior.independent(new double[6], new double[] {1e5, 1e5 / dt, 1e5, 1e5, 1e5, 1e5});
+        Method nearlyDiffuse = each -> Filters.kalman().bind(Model.of(each.motion(), wide, each.sensors()));
+        Likelihood exact = new Likelihood(family, nearlyDiffuse, tracks);
+        double[] other = {0.3, -0.4};
+        assertThat(smoother.logLikelihood(family.valuesAt(other)) - smoother.logLikelihood(family.starts()))
+                .isCloseTo(exact.at(other) - exact.at(new double[2]), within(1e-5));
+    }
+
+    // Exact readings give the steps themselves, whose squares sum to 9. The second state is never seen.
+    @Test
+    void takesExactReadingsAndStatesThatStayUnknown() {
+        Family family = new Family(
+                List.of(Parameter.positive("q", 1)),
+                v -> Model.of(
+                        Motions.randomWalk(List.of("seen", "hidden"), Matrices.diagonal(new double[] {v.get("q"), 0})),
+                        Prior.diffuse(),
+                        Sensors.linear(new double[][] {{1, 0.3}}, new double[][] {{0}})));
+        var smoother = new SimulationSmoother(new LinearTracks(family, List.of(Series.track(100, 102, 101, 103))), 1);
+        smoother.draw(new double[] {5}, new Random(1));
+        assertThat(smoother.squares[0]).isCloseTo(9, within(1e-5));
+        assertThat(smoother.counts[0]).isEqualTo(3);
     }
 
     // The density of ln(variance) when the sd is the size of a Student t with 3 degrees of freedom.
