@@ -1,7 +1,14 @@
 package dev.steelyard.cli;
 
+import dev.steelyard.streams.internal.output.Records;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Names the first few rejected rows on standard error. */
 final class FewRejections implements Consumer<String> {
@@ -15,6 +22,15 @@ final class FewRejections implements Consumer<String> {
     FewRejections(Console console, String where) {
         this.console = console;
         this.where = where;
+    }
+
+    /** Names the first few of a file's rejections, and writes them all as JSON Lines to the --rejects file, if any. */
+    static Sink<Verdict.Rejection> alsoTo(OutputStream out, @Nullable Path file, Console console) throws IOException {
+        FewRejections few = new FewRejections(console, file == null ? "--rejects FILE lists them all" : "see " + file);
+        return Sink.jsonLines(out, (json, rejection) -> {
+            few.accept(rejection.toString());
+            Records.write(json, rejection);
+        });
     }
 
     @Override

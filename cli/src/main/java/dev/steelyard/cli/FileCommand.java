@@ -4,7 +4,6 @@ import dev.steelyard.streams.internal.files.FileRun;
 import dev.steelyard.streams.internal.files.Summary;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.output.Json;
-import dev.steelyard.streams.internal.output.Records;
 import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.tracks.Verdict;
 import java.io.IOException;
@@ -59,10 +58,9 @@ abstract class FileCommand implements Task {
             OutputStream out = files.open("--output", outputFile(), console.out());
             OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
             OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
-            Summary summary = read(prepare(plan, out, rejections(rejectsOut, console)), console);
+            Summary summary = read(prepare(plan, out, FewRejections.alsoTo(rejectsOut, rejectsFile, console)), console);
             summary.lines().forEach(console::say);
-            summaryOut.write(Json.bytes(json -> Json.write(json.useDefaultPrettyPrinter(), summary.fields())));
-            summaryOut.write('\n');
+            Json.writePretty(summary.fields(), summaryOut);
             if (!summary.hasReadings()) {
                 // The reasons are worth keeping, but an earlier result is worth more than none.
                 files.keepAllBut(outputFile());
@@ -71,23 +69,5 @@ abstract class FileCommand implements Task {
             requireResult();
             files.keep();
         }
-    }
-
-    private Sink<Verdict.Rejection> rejections(OutputStream out, Console console) throws IOException {
-        Sink<Verdict.Rejection> all = Sink.jsonLines(out, Records::write);
-        FewRejections few = new FewRejections(
-                console, rejectsFile == null ? "--rejects FILE lists them all" : "see " + rejectsFile);
-        return new Sink<>() {
-            @Override
-            public void write(Verdict.Rejection rejection) throws IOException {
-                few.accept(rejection.toString());
-                all.write(rejection);
-            }
-
-            @Override
-            public void flush() throws IOException {
-                all.flush();
-            }
-        };
     }
 }

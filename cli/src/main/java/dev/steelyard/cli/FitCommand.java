@@ -4,20 +4,11 @@ import dev.steelyard.filters.fitting.NoisePrior;
 import dev.steelyard.streams.internal.files.Summary;
 import dev.steelyard.streams.internal.fitting.FittedJob;
 import dev.steelyard.streams.internal.fitting.JobFit;
-import dev.steelyard.streams.internal.job.JobReader;
 import dev.steelyard.streams.internal.output.Json;
-import dev.steelyard.streams.internal.output.Records;
-import dev.steelyard.streams.internal.output.Sink;
-import dev.steelyard.streams.internal.tracks.Verdict;
-import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,21 +79,22 @@ final class FitCommand implements Task {
         }
         Task.requirePositive("--draws", draws);
         NoisePrior noisePrior = noisePrior();
-        JobFit fit = load();
+        JobFit fit = new JobFit(job.reader(), job.file.toString(), job.text());
         try (OutputFiles files = new OutputFiles(console.out(), job.file, file)) {
             OutputStream out = files.open("--output", outputFile, console.out());
             OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
             OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
             Summary rows;
             try (InputFile input = new InputFile(file, console, true)) {
-                rows = fit.reading(rejections(rejectsOut, console)).over(file.toString(), input.bytes());
+                rows = fit.reading(FewRejections.alsoTo(rejectsOut, rejectsFile, console))
+                        .over(file.toString(), input.bytes());
             }
             console.say(rows.lines().get(0));
             Map<String, Object> summary = new LinkedHashMap<>(rows.fields());
             // The other figures describe the noise as it was.
             summary.keySet().retainAll(List.of("rows", "keys", "statuses"));
             if (!rows.hasReadings()) {
-                write(summary, summaryOut);
+                Json.writePretty(summary, summaryOut);
                 files.keepAllBut(outputFile);
                 throw new IOException("no row of " + file + " had a usable reading");
             }
@@ -110,7 +102,7 @@ final class FitCommand implements Task {
             fitted.lines().forEach(console::say);
             out.write(fitted.text().getBytes(StandardCharsets.UTF_8));
             summary.putAll(fitted.fields());
-            write(summary, summaryOut);
+            Json.writePretty(summary, summaryOut);
             files.keep();
         }
     }
@@ -121,20 +113,6 @@ final class FitCommand implements Task {
             case "inverse-wishart" -> NoisePrior.inverseWishart(1);
             default -> throw new IllegalArgumentException("--prior must be half-t or inverse-wishart, not " + prior);
         };
-    }
-
-    private JobFit load() throws IOException {
-        InputFile.requireNoFolder(job.file);
-        List<URL> places = new ArrayList<>();
-        for (String entry : job.classpath.split(File.pathSeparator, -1)) {
-            if (!entry.isEmpty()) {
-                places.add(Path.of(entry).toRealPath().toUri().toURL());
-            }
-        }
-        ClassLoader loader =
-                new URLClassLoader(places.toArray(URL[]::new), getClass().getClassLoader());
-        String text = new String(Files.readAllBytes(job.file), StandardCharsets.UTF_8);
-        return new JobFit(new JobReader(job.filter, loader), job.file.toString(), text);
     }
 
     private FittedJob fitted(JobFit fit, NoisePrior noisePrior, Console console) {
@@ -148,19 +126,5 @@ final class FitCommand implements Task {
                     ? fit.byGibbs(noisePrior, Objects.requireNonNullElse(draws, DRAWS), seed, listener)
                     : fit.byLikelihood(seed, listener);
         }
-    }
-
-    private Sink<Verdict.Rejection> rejections(OutputStream out, Console console) throws IOException {
-        FewRejections few = new FewRejections(
-                console, rejectsFile == null ? "--rejects FILE lists them all" : "see " + rejectsFile);
-        return Sink.jsonLines(out, (json, rejection) -> {
-            few.accept(rejection.toString());
-            Records.write(json, rejection);
-        });
-    }
-
-    private static void write(Map<String, Object> summary, OutputStream out) throws IOException {
-        out.write(Json.bytes(json -> Json.write(json.useDefaultPrettyPrinter(), summary)));
-        out.write('\n');
     }
 }

@@ -43,7 +43,15 @@ final class JobOptions {
     }
 
     Plan load() throws IOException {
+        return reader().parse(file.toString(), text());
+    }
+
+    String text() throws IOException {
         InputFile.requireNoFolder(file);
+        return JobReader.textOf(file);
+    }
+
+    JobReader reader() throws IOException {
         List<URL> places = new ArrayList<>();
         for (String entry : classpath.split(File.pathSeparator, -1)) {
             if (!entry.isEmpty()) {
@@ -51,9 +59,7 @@ final class JobOptions {
             }
         }
         return new JobReader(
-                        filter,
-                        new URLClassLoader(
-                                places.toArray(URL[]::new), getClass().getClassLoader()))
-                .load(file);
+                filter,
+                new URLClassLoader(places.toArray(URL[]::new), getClass().getClassLoader()));
     }
 }

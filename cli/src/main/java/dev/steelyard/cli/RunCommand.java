@@ -29,7 +29,8 @@ final class RunCommand extends FileCommand {
     Long forecast;
 
     @Option(names = "--every", paramLabel = "SECONDS", description = "Between those predictions; by default 1.")
-    double every = 1;
+    @Nullable
+    Double every;
 
     @Override
     @Nullable
@@ -41,7 +42,11 @@ final class RunCommand extends FileCommand {
     FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException {
         Task.requirePositive("--forecast", forecast);
         Task.requirePositive("--every", every);
+        if (every != null && forecast == null) {
+            throw new IllegalArgumentException("--every needs --forecast");
+        }
         Sink<Estimate> estimates = output.isJson() ? Sink.jsonLines(out, Records::write) : Csv.ofEstimates(out, plan);
-        return new FileRun(plan, estimates, rejections).forecasting(forecast == null ? 0 : forecast, every);
+        return new FileRun(plan, estimates, rejections)
+                .forecasting(forecast == null ? 0 : forecast, every == null ? 1 : every);
     }
 }

@@ -1,5 +1,6 @@
 package dev.steelyard.filters;
 
+import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Trust;
 import dev.steelyard.filters.internal.kalman.Balance;
 import dev.steelyard.models.internal.Columns;
@@ -25,22 +26,19 @@ public final class Explanation {
     final Trust trust;
     final boolean noiseIsLearnt;
     final double processNoiseScale;
+    final Map<String, Double> modes;
     final Balance balance;
 
     private final Update update;
 
     Explanation(
-            List<String> states,
-            Update update,
-            Trust trust,
-            boolean noiseIsLearnt,
-            double processNoiseScale,
-            Balance balance) {
+            List<String> states, Update update, Trust trust, boolean noiseIsLearnt, Estimate after, Balance balance) {
         this.states = states;
         this.update = update;
         this.trust = trust;
         this.noiseIsLearnt = noiseIsLearnt;
-        this.processNoiseScale = processNoiseScale;
+        processNoiseScale = after.processNoiseScale();
+        modes = after.modeProbabilities();
         this.balance = balance;
     }
 

@@ -149,7 +149,7 @@ public final class Filter {
         if (lastChannel < 0) {
             throw new IllegalStateException("the last call to this filter was not a successful observe");
         }
-        return new Update(channels[lastChannel]);
+        return new Update(channels[lastChannel], engine.learnsNoise());
     }
 
     /** Coasts the belief to a later time, in seconds, with no reading. */

@@ -36,8 +36,7 @@ final class Lookahead {
         Gaussian actual = after instanceof Gaussian gaussian ? gaussian : Gaussian.matching(after, setup.states());
         boolean noiseIsLearnt = !channel.reading().hasNoise() && hasLearnt;
         Balance balance = new Balance(recursion, predicted, actual, channel);
-        return new Explanation(
-                setup.model().states(), update, channel.trust, noiseIsLearnt, after.processNoiseScale(), balance);
+        return new Explanation(setup.model().states(), update, channel.trust, noiseIsLearnt, after, balance);
     }
 
     /** H m and H P H' + R / eta, under the sensor's expansion. */

@@ -74,6 +74,9 @@ final class Narration {
         if (worth == 0) {
             return "the reading was exact, so it got all the weight.";
         }
+        if (reasons.isBlended()) {
+            return "the filter weighed several possibilities, so no one pair of weights describes this update.";
+        }
         return reasons.isByComponent() ? pull() : weights(worth);
     }
 
@@ -96,7 +99,11 @@ final class Narration {
 
     /** Whether the weighted average, which is that of an ordinary reading, is beside the point. */
     private boolean isExceptional() {
-        return update.isTakeover() || update.ordinary < 0.5 || reasons.isByComponent() || reasons.gaveWay();
+        return update.isTakeover()
+                || update.ordinary < 0.5
+                || reasons.isByComponent()
+                || reasons.gaveWay()
+                || reasons.isBlended();
     }
 
     private void table() {

@@ -44,7 +44,14 @@ final class Reasons {
                     "A shadow track follows the reading in case it is true, and will take over if the next ones agree ("
                             + update.shadowReadings + " of at most " + explanation.trust.patience() + " so far).");
         }
-        if (!balance.isAverage() && Double.isNaN(update.ordinary) && !isByComponent()) {
+        if (!explanation.modes.isEmpty()) {
+            lines.add(explanation.modes.entrySet().stream()
+                    .map(mode -> mode.getKey() + " " + Figures.percent(mode.getValue()))
+                    .collect(Collectors.joining(", ", "The modes' chances are now: ", ".")));
+        }
+        if (isBlended()) {
+            lines.add(pulls());
+        } else if (!balance.isAverage() && Double.isNaN(update.ordinary) && !isByComponent()) {
             lines.add("This update is no exact weighted average: the weights are those of the nearest one.");
         }
         return lines;
@@ -63,6 +70,11 @@ final class Reasons {
                 > balance.estimate.sd[i] / 2);
     }
 
+    /** Whether a mixture or a cloud went somewhere else than any one average would. */
+    boolean isBlended() {
+        return !balance.isNearAverage() && Double.isNaN(update.ordinary) && !isByComponent() && !gaveWay();
+    }
+
     boolean isDiscounted() {
         return update.weight < 1 / NOTICEABLE;
     }
@@ -74,10 +86,10 @@ final class Reasons {
     private void loss() {
         if (isByComponent()) {
             lines.add(distance() + ". " + character());
-            lines.add(read().mapToObj(this::pull).collect(Collectors.joining(", and ", "It moved ", ".")));
+            lines.add(pulls());
         } else if (!Double.isNaN(update.ordinary)) {
             lines.add(distance() + ". The chance that it is an ordinary reading, not an outlier, is "
-                    + Figures.percent(update.ordinary)
+                    + Figures.percent(Math.max(Double.MIN_VALUE, update.ordinary))
                     + (update.ordinary < 0.5 ? "." : "; the weights are those of an ordinary one."));
         } else if (isDiscounted() || update.weight > NOTICEABLE) {
             lines.add(distance() + ", and the loss gave it " + Figures.of(update.weight, 2)
@@ -99,6 +111,10 @@ final class Reasons {
                         : ", and one within " + Figures.of(loss.margin(), 3) + " times its own +/- does not pull.");
     }
 
+    private String pulls() {
+        return read().mapToObj(this::pull).collect(Collectors.joining(", and ", "It moved ", "."));
+    }
+
     private String pull(int i) {
         return update.sensor().components().get(i) + " by " + Figures.of(moved(balance.estimate, i), 2)
                 + " (an ordinary update: " + Figures.of(moved(balance.ordinary, i), 2) + ")";
@@ -108,14 +124,15 @@ final class Reasons {
         boolean chosen = explanation.trust.rule() != null;
         if (update.eta() != 1 || chosen) {
             lines.add("The learning rate (eta) is " + Figures.of(update.eta(), 3)
-                    + (chosen ? ", which has lately predicted best" : "")
+                    + (chosen ? ", which has lately done best" : "")
                     + ": every reading's weight is multiplied by that, which its +/- above does not show.");
         }
     }
 
     private String distance() {
-        return "The reading lies " + Figures.of(Math.sqrt(update.nis()), 2)
-                + " standard deviations from the prediction";
+        String figure = Figures.of(Math.sqrt(update.nis()), 2);
+        return "The reading lies " + figure + " standard deviation" + (figure.equals("1") ? "" : "s")
+                + " from the prediction";
     }
 
     private IntStream read() {

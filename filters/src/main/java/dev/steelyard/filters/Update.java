@@ -18,6 +18,8 @@ public final class Update {
     final int shadowReadings;
 
     private final boolean takenOver;
+    private final boolean robust;
+    private final boolean noiseIsLearnt;
     private final Sensor sensor;
     private final Status status;
     private final double logLikelihood;
@@ -29,7 +31,11 @@ public final class Update {
     private final @Nullable String warning;
     private final double eta;
 
-    Update(Channel channel) {
+    Update(Channel channel, boolean learnsNoise) {
+        noiseIsLearnt = learnsNoise;
+        robust = !channel.trust.hasGaussianLoss();
+        // A quantile's track lies off the readings' centre on purpose.
+        boolean centred = !robust || channel.trust.loss().needsShadow();
         Outcome outcome = channel.outcome;
         sensor = channel.sensor;
         status = statusOf(outcome);
@@ -41,8 +47,9 @@ public final class Update {
         whitened = new double[innovation.length];
         for (int i = 0; i < whitened.length; i++) {
             double variance = outcome.variance[i];
-            whitened[i] =
-                    variance > 0 && Double.isFinite(variance) ? outcome.residual[i] / Math.sqrt(variance) : Double.NaN;
+            whitened[i] = centred && variance > 0 && Double.isFinite(variance)
+                    ? outcome.residual[i] / Math.sqrt(variance)
+                    : Double.NaN;
         }
         warning = outcome.warning;
         eta = channel.eta;
@@ -80,7 +87,7 @@ public final class Update {
         return innovation.clone();
     }
 
-    /** The innovation with its covariance S taken out. Under a right model these are independent draws of N(0, 1). */
+    /** The innovation with its covariance S taken out. Under a right model these are independent draws of N(0, 1). They are NaN under a loss that tracks a quantile. */
     public double[] whitenedInnovation() {
         return whitened.clone();
     }
@@ -111,6 +118,16 @@ public final class Update {
      */
     public double weight() {
         return status != Status.UPDATED ? 0 : Double.isNaN(ordinary) ? weight : ordinary;
+    }
+
+    /** Whether it was weighed by a loss other than the Gaussian one. */
+    public boolean isRobust() {
+        return robust;
+    }
+
+    /** Whether the filter is learning the noise, or eta, so that the NIS tests its figures and not the model's. */
+    public boolean isNoiseLearnt() {
+        return noiseIsLearnt;
     }
 
     /** The learning rate under which it was weighed. */

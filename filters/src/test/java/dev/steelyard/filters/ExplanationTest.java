@@ -211,6 +211,19 @@ class ExplanationTest {
         assertThat(cloud.toString()).contains("no exact weighted average");
     }
 
+    @Test
+    void aMixtureThatChangesItsMindClaimsNoOneWeight() {
+        Filter filter = Filters.mixture(
+                        Mode.named("calm"), Mode.named("wild").noiseScale(1e4).probability(0.001))
+                .switching(0)
+                .bind(Model.of(MOTION, PRIOR, GPS));
+        Belief belief = filter.start();
+        filter.observe(belief, 0, GPS, 10, 20);
+        assertThat(filter.explain(belief, 1, GPS, 60, 20).toString())
+                .contains("several possibilities", "wild 100%", "It moved x by")
+                .doesNotContain("of the weight");
+    }
+
     private static Explanation first(Method method, Prior prior, Sensor sensor, double... y) {
         Filter filter = method.bind(Model.of(MOTION, prior, sensor));
         return filter.explain(filter.start(), 0, sensor, y);

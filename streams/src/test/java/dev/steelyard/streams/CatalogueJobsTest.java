@@ -151,6 +151,19 @@ class CatalogueJobsTest {
         assertThat(run.summary().has("score")).isNotEqualTo(run.summary().has("logLikelihood"));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            time: t | sd: 1}                 | filter: {type: niw, loss: huber} | 1,1        | does not use filter.loss
+            time: t | sd: 1, angles: y}      | filter: {}                       | 1,170      | radians, not degrees
+            time: t | sd: 1}                 | filter: {}                       | 20240314,1 | look like dates
+            """)
+    void likelyMistakesAreWarnedOf(String input, String sensor, String filter, String row, String warning)
+            throws IOException {
+        assertThat(Run.of(Run.level(input).replace("sd: 1}", sensor) + filter, "t,y¶" + row)
+                        .warnings())
+                .contains(warning);
+    }
+
     // Each key's R rests on about 100 readings, so the mean of 20 has a relative error near 3%. Q is on a grid of 4s.
     @Test
     void whatIsLearntCanBePastedIntoTheJob() throws IOException {

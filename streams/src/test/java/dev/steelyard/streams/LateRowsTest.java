@@ -1,6 +1,7 @@
 package dev.steelyard.streams;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
@@ -50,6 +51,12 @@ class LateRowsTest {
     }
 
     @Test
+    void forecastsThatTheFormatCannotShowAreRefused() {
+        assertThatThrownBy(() -> Run.forecasting(Run.level("time: t, timeFormat: yyyyMMdd"), "t,y¶20240314,1", 2, 1))
+                .hasMessageContaining("--every 86400");
+    }
+
+    @Test
     void aCrowdedWindowStaysBounded() throws IOException {
         String rows = IntStream.range(0, 5010)
                 .mapToObj(i -> "¶a," + i / 1000.0 + ",1")
@@ -73,6 +80,7 @@ class LateRowsTest {
     void aKeyStartsAfreshAfterALongGapEitherWay(int time, double level) throws IOException {
         Run run = Run.of(Run.level("time: t, expire: 100"), "t,y¶1000,0¶" + time + ",7");
         assertThat(run.last("/state/x")).isCloseTo(level, within(1e-12));
+        assertThat(run.summary().get("restarts").asInt()).isEqualTo(level == 7 ? 1 : 0);
     }
 
     // The idle key is freed, and so gets no forecast, only if the keys share a clock.

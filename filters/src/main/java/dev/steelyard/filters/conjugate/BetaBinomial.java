@@ -1,5 +1,6 @@
 package dev.steelyard.filters.conjugate;
 
+import dev.steelyard.filters.internal.Figures;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
@@ -52,7 +53,8 @@ final class BetaBinomial extends DirichletMultinomial {
 
     private static void check(double successes, double trials) {
         if (Inputs.whole("successes", successes) > Inputs.whole("trials", trials)) {
-            throw new IllegalArgumentException("successes must be at most the " + trials + " trials, not " + successes);
+            throw new IllegalArgumentException("there are more successes (" + Figures.of(successes, 15)
+                    + ") than trials (" + Figures.of(trials, 15) + ")");
         }
     }
 }

@@ -21,10 +21,22 @@ public final class InnovationCheck {
         sensors.computeIfAbsent(update.sensor(), SensorTally::new).add(key, update);
     }
 
-    /** The mean NIS of the readings that were used; NaN if there were none. */
+    /** The mean NIS of the readings that were used, and not set aside as outliers; NaN if there were none. */
     public double meanNis() {
         return sensors.values().stream().mapToDouble(SensorTally::nisTotal).sum()
                 / sensors.values().stream().mapToDouble(SensorTally::tested).sum();
+    }
+
+    /** What the mean NIS would be under a right model: the mean number of components. */
+    public double expectedNis() {
+        return sensors.values().stream().mapToDouble(SensorTally::dof).sum()
+                / sensors.values().stream().mapToDouble(SensorTally::tested).sum();
+    }
+
+    List<String> notes() {
+        return sensors.values().stream()
+                .flatMap(tally -> tally.notes().stream())
+                .toList();
     }
 
     /** Whether any sensor has had enough readings to be tested. */

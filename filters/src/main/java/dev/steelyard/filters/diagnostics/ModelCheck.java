@@ -72,9 +72,11 @@ public final class ModelCheck {
             lines.add(
                     innovations.hasEnough()
                             ? "The readings do not contradict the model: the innovations have the size that it expects,"
-                                    + " and no bias, correlation or heavy tails."
-                            : "Nothing could be tested: that takes at least 20 readings of a sensor with Gaussian noise.");
+                                    + " and no bias or correlation."
+                            : "Nothing could be tested: that takes at least 20 readings of a sensor with Gaussian noise,"
+                                    + " under a loss that does not track a quantile.");
         }
+        lines.addAll(innovations.notes());
         if (!sensitivities().isEmpty()) {
             lines.add("");
             lines.addAll(sensitivityLines());

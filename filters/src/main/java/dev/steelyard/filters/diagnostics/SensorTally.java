@@ -27,6 +27,7 @@ final class SensorTally {
     // freedom.
     private static final double RATIO_THAT_MATTERS = 0.75;
     private static final double OUTLIER_WEIGHT = 0.1;
+    private static final double OUTLIER_CHANCE = 0.001;
     private static final double SET_ASIDE_THAT_MATTERS = 0.2;
     private static final int FEWEST_GATED = 5;
     private static final int FEWEST_READINGS = 20;
@@ -39,6 +40,9 @@ final class SensorTally {
     private long tested;
     private long gated;
     private long setAside;
+    private long takeovers;
+    private boolean robust;
+    private boolean learnt;
     private double sizes;
     private double squares;
     private long dof;
@@ -54,12 +58,15 @@ final class SensorTally {
         if (update.dof() == 0) {
             return;
         }
+        robust = update.isRobust();
+        learnt = update.isNoiseLearnt();
+        takeovers += update.isTakeover() ? 1 : 0;
         if (update.status() == Status.GATED) {
             gated++;
             return;
         }
         // The filter has already dealt with these.
-        if (update.weight() < OUTLIER_WEIGHT) {
+        if (update.weight() < OUTLIER_WEIGHT && update.pValue() < OUTLIER_CHANCE) {
             setAside++;
             return;
         }
@@ -81,6 +88,25 @@ final class SensorTally {
 
     double nisTotal() {
         return nis;
+    }
+
+    long dof() {
+        return dof;
+    }
+
+    /** What the tests leave out, which is no fault of the model. */
+    List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        if (learnt) {
+            notes.add(
+                    "The filter learns the noise of sensor " + sensor.name()
+                            + ", so these tests are of what it learnt. To test the model's own noise, use a filter that does not.");
+        }
+        if (setAside + takeovers > 0) {
+            notes.add("Readings of sensor " + sensor.name() + " that were set aside as outliers, and not tested: "
+                    + setAside + ". Sudden changes that the shadow track followed: " + takeovers + ".");
+        }
+        return notes;
     }
 
     long tested() {
@@ -109,16 +135,17 @@ final class SensorTally {
     }
 
     boolean hasEnough() {
-        return tested >= FEWEST_READINGS;
+        return tested >= FEWEST_READINGS && squares > 0;
     }
 
     // Geary's ratio, which does not depend on the scale. Its variance under a Gaussian is (1 - 3 / pi) / n.
     private Optional<String> tails() {
         double ratio = sizes / Math.sqrt(squares * dof);
         double z = (Math.sqrt(2 / Math.PI) - ratio) / Math.sqrt((1 - 3 / Math.PI) / dof);
-        return z > BEYOND_CHANCE && ratio < RATIO_THAT_MATTERS
-                ? Optional.of(
-                        "heavy-tailed: a few are far larger than the rest. For outliers, try the contaminated loss; for sudden changes, the self-tuning filter.")
+        // A robust loss expects heavy tails.
+        return !robust && z > BEYOND_CHANCE && ratio < RATIO_THAT_MATTERS
+                ? Optional.of("heavy-tailed: a few are far larger than the rest. For outliers, try the contaminated"
+                        + " loss; for sudden changes, the self-tuning filter.")
                 : Optional.empty();
     }
 
@@ -129,12 +156,18 @@ final class SensorTally {
         double z = (Math.cbrt(ratio) - 1 + variance) / Math.sqrt(variance);
         String figure = ": their variance is " + Figures.of(ratio, 3) + " times what the model expects. ";
         if (z > BEYOND_CHANCE && ratio > SIZE_THAT_MATTERS) {
-            return Optional.of("too large" + figure + "Raise its noise or Q, or look for outliers.");
+            return Optional.of("too large" + figure + advice("Raise its noise or Q, or look for outliers."));
         }
         if (z < -BEYOND_CHANCE && ratio < 1 / SIZE_THAT_MATTERS) {
-            return Optional.of("too small" + figure + "Lower its noise or Q.");
+            return Optional.of("too small" + figure + advice("Lower its noise or Q."));
         }
         return Optional.empty();
+    }
+
+    private String advice(String underFixedNoise) {
+        return learnt
+                ? "The filter learns the noise, or eta, and still misjudges it, so take its intervals as rough. The noise may come in spells, or be far from Gaussian."
+                : underFixedNoise;
     }
 
     private Optional<String> bias() {
@@ -150,10 +183,11 @@ final class SensorTally {
                         each -> each.products / Math.sqrt(each.squaredProducts),
                         Component::correlation,
                         CORRELATION_THAT_MATTERS)
-                .map(i -> "correlated in time: " + Figures.of(components[i].correlation(), 2) + " from one "
-                        + sensor.components().get(i) + " to the next. "
+                .map(i -> "correlated in time: " + Figures.of(components[i].correlation(), 2)
+                        + " between successive values of " + sensor.components().get(i) + ". "
                         + (components[i].products > 0
-                                ? "The estimate lags: raise Q, or look for errors that persist."
+                                ? "The estimate lags: " + (learnt && robust ? "" : "raise Q, or ")
+                                        + "look for errors that persist, or a trend that the motion lacks."
                                 : "The estimate chases the noise: lower Q, or raise the sensor's noise."));
     }
 

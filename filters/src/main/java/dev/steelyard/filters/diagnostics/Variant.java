@@ -21,7 +21,7 @@ final class Variant {
     private final List<Sensor> originals;
     private final Filter filter;
     private final Map<String, Belief> beliefs = new HashMap<>();
-    private final double[] squares;
+    private final double[] precisions;
     private final double[] scaledSquares;
     private final long[] counts;
 
@@ -30,9 +30,9 @@ final class Variant {
         this.factor = factor;
         originals = model.sensors();
         filter = method.bind(scaling.apply(model, factor));
-        squares = new double[model.states().size()];
-        scaledSquares = new double[squares.length];
-        counts = new long[squares.length];
+        precisions = new double[model.states().size()];
+        scaledSquares = new double[precisions.length];
+        counts = new long[precisions.length];
     }
 
     void follow(String key, Reading reading, Belief original) {
@@ -43,12 +43,12 @@ final class Variant {
         } catch (IllegalArgumentException refused) {
             return; // only under the scaled setting, so there is nothing to compare
         }
-        for (int s = 0; s < squares.length; s++) {
+        for (int s = 0; s < counts.length; s++) {
             double shift = belief.mean(s) - original.mean(s);
             shift = filter.model().angles().contains(belief.states().get(s)) ? Angles.wrap(shift) : shift;
             double scaled = shift / original.sd(s);
             if (Double.isFinite(scaled)) {
-                squares[s] += shift * shift;
+                precisions[s] += 1 / (original.sd(s) * original.sd(s));
                 scaledSquares[s] += scaled * scaled;
                 counts[s]++;
             }
@@ -56,13 +56,13 @@ final class Variant {
     }
 
     Optional<Sensitivity> result() {
-        return IntStream.range(0, squares.length)
+        return IntStream.range(0, counts.length)
                 .filter(s -> counts[s] > 0)
                 .mapToObj(s -> new Sensitivity(
                         scaling.label,
                         factor,
                         filter.model().states().get(s),
-                        Math.sqrt(squares[s] / counts[s]),
+                        Math.sqrt(scaledSquares[s] / precisions[s]),
                         Math.sqrt(scaledSquares[s] / counts[s])))
                 .max(Comparator.comparingDouble(Sensitivity::shiftInSd));
     }

@@ -33,6 +33,11 @@ public interface Engine {
     /** Reads what {@link Estimate#write} wrote. */
     Estimate read(ByteBuffer bytes);
 
+    /** Whether it learns the sensors' noise, so that the model's is only a first guess. */
+    default boolean learnsNoise() {
+        return false;
+    }
+
     /** Refuses a reading that this kind of filter cannot weigh, also during a diffuse start. */
     default void admit(Channel channel) {}
 }

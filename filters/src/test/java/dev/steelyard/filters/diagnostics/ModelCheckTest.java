@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.steelyard.filters.Filters;
+import dev.steelyard.filters.Loss;
+import dev.steelyard.filters.Method;
 import dev.steelyard.models.LinearMotion;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Motion;
@@ -43,6 +45,19 @@ class ModelCheckTest {
     }
 
     @Test
+    void itSaysWhatTheFilterKeptFromTheTests() {
+        assertThat(check(Filters.selfTuning(), 1, 400, 60).toString())
+                .contains("tests are of what it learnt", "set aside as outliers, and not tested: 20.")
+                .doesNotContain("try the contaminated");
+    }
+
+    @Test
+    void aQuantilesTrackIsNotTakenForABias() {
+        assertThat(check(Filters.kalman().loss(Loss.pinball(0.9)), 1, 400, 0).warnings())
+                .isEmpty();
+    }
+
+    @Test
     void tooFewReadingsAreNotCalledAFit() {
         assertThat(check(1, 5, 0).toString()).contains("Nothing could be tested");
     }
@@ -76,7 +91,11 @@ class ModelCheckTest {
     }
 
     private static ModelCheck check(int seed, int steps, double outlier) {
-        ModelCheck check = ModelCheck.of(Filters.kalman(), MODEL);
+        return check(Filters.kalman(), seed, steps, outlier);
+    }
+
+    private static ModelCheck check(Method method, int seed, int steps, double outlier) {
+        ModelCheck check = ModelCheck.of(method, MODEL);
         Simulation path = Simulation.of(MODEL, seed);
         for (int t = 0; t < steps; t++) {
             Reading reading = path.read(t, GPS);

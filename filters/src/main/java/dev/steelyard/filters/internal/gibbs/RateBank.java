@@ -52,6 +52,11 @@ public final class RateBank implements Engine {
     }
 
     @Override
+    public boolean learnsNoise() {
+        return true;
+    }
+
+    @Override
     public String layout() {
         return inner.layout() + " with eta chosen for "
                 + chosen.stream().map(each -> each.sensor.name()).toList();

@@ -24,6 +24,7 @@ public final class Balance {
     // A direction in which the reading gets less weight than this is one in which the prediction is certain.
     private static final double NO_WEIGHT = 1e-12;
     private static final double SAME = 1e-6;
+    private static final double NEAR = 0.25;
     private static final double ROUNDING = 1e-14;
 
     public final Side prediction;
@@ -135,9 +136,18 @@ public final class Balance {
 
     /** Whether the filter's real estimate is the weighted average, but for rounding. */
     public boolean isAverage() {
+        return isAverageWithin(SAME);
+    }
+
+    /** Whether it is near enough to that average for the weights to tell what happened. */
+    public boolean isNearAverage() {
+        return isAverageWithin(NEAR);
+    }
+
+    private boolean isAverageWithin(double sds) {
         return IntStream.range(0, estimate.value.length)
                 .noneMatch(i -> Math.abs(estimate.value[i] - posterior.value[i])
-                        > SAME * estimate.sd[i] + NO_WEIGHT * Math.abs(estimate.value[i]));
+                        > sds * estimate.sd[i] + NO_WEIGHT * Math.abs(estimate.value[i]));
     }
 
     // An angle is averaged on the turn that is nearest to its prediction.

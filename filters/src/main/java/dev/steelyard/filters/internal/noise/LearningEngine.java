@@ -49,6 +49,11 @@ public final class LearningEngine implements Engine {
     }
 
     @Override
+    public boolean learnsNoise() {
+        return true;
+    }
+
+    @Override
     public String layout() {
         return "noise-learning for " + Channel.describe(channels);
     }

@@ -105,6 +105,11 @@ public final class NiwEngine implements Engine {
     }
 
     @Override
+    public boolean learnsNoise() {
+        return true;
+    }
+
+    @Override
     public String layout() {
         return "niw for " + copies.count + " components";
     }

@@ -80,6 +80,11 @@ public final class TuningEngine implements Engine {
     }
 
     @Override
+    public boolean learnsNoise() {
+        return true;
+    }
+
+    @Override
     public String layout() {
         return "self-tuning for " + Channel.describe(channels);
     }

@@ -1,5 +1,6 @@
 package dev.steelyard.streams.internal.files;
 
+import dev.steelyard.streams.JobException;
 import dev.steelyard.streams.internal.job.Input;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.output.Sink;
@@ -53,6 +54,12 @@ public final class FileRun {
 
     /** Ends with so many predictions of each key, so many seconds apart. */
     public FileRun forecasting(long steps, double seconds) {
+        if (steps > 0
+                && seconds < plan.input().clock().visibleStep()
+                && plan.input().clock().visibleStep() > 1) {
+            throw new JobException("the job's timeFormat could not tell the forecasts apart: give --every "
+                    + (long) plan.input().clock().visibleStep() + " or more");
+        }
         forecasts = steps;
         every = BigDecimal.valueOf(seconds);
         return this;

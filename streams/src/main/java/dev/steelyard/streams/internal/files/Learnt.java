@@ -7,16 +7,20 @@ import dev.steelyard.streams.internal.job.FilterPlan;
 import dev.steelyard.streams.internal.tracks.Result;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** What a filter that learns noise has arrived at, over all keys, as settings to paste into a job. */
 final class Learnt {
     private static final int DIGITS = 4;
+    private static final int SETTLED = 30;
+    private static final double UNLIKE = 20;
 
     private final FilterPlan plan;
     private final Map<String, Latest> keys = new HashMap<>();
@@ -54,12 +58,33 @@ final class Learnt {
     /** The same in YAML, for people. */
     List<String> lines() {
         List<String> lines = new ArrayList<>();
-        lines.add("The noise that was learnt, to paste over the job's own:");
+        lines.add("The noise that was learnt, to paste over the job's own (an R takes the place of an sd):");
+        if (plan.tunesItself()) {
+            lines.add("  # of ordinary readings and steps only, so keep self-tuning, or use a robust loss");
+        }
+        warnIfKeysDiffer("Q", key -> key.scale, lines);
+        plan.model()
+                .sensors()
+                .forEach(sensor -> warnIfKeysDiffer(
+                        "the R of " + sensor.name(),
+                        key -> key.noise.containsKey(sensor.name()) ? key.noise.get(sensor.name())[0][0] : 1,
+                        lines));
         if (plan.tunesItself() && plan.processNoise().isEmpty()) {
             lines.add("  # multiply each of the motion's variances by " + Figures.of(scale(), DIGITS));
         }
         yaml(settings(), "  ", lines);
         return lines;
+    }
+
+    private void warnIfKeysDiffer(String what, ToDoubleFunction<Latest> figure, List<String> lines) {
+        DoubleSummaryStatistics range = keys.values().stream()
+                .filter(key -> key.rows >= SETTLED)
+                .mapToDouble(figure)
+                .summaryStatistics();
+        if (range.getMax() > UNLIKE * range.getMin()) {
+            lines.add("  # an average: " + what + " differs " + Figures.of(range.getMax() / range.getMin(), 2)
+                    + "-fold between keys, so no one value suits them all");
+        }
     }
 
     private double scale() {

@@ -37,6 +37,8 @@ public final class Summary {
     private final Map<String, Object> added = new LinkedHashMap<>();
     private final Set<String> told = new HashSet<>();
     private boolean isScore;
+    private long restarts;
+    private boolean timesLookLikeDates = true;
     private long rows;
     private double logLikelihood;
 
@@ -78,6 +80,9 @@ public final class Summary {
         fields.put("rows", rows);
         fields.put("keys", keys.size());
         fields.put("statuses", statuses);
+        if (Double.isFinite(plan.input().expire())) {
+            fields.put("restarts", restarts);
+        }
         fields.put(isScore ? "score" : "logLikelihood", logLikelihood);
         fields.put("nis", innovations.meanNis());
         if (!plan.input().truth().isEmpty()) {
@@ -106,12 +111,19 @@ public final class Summary {
         if (hasReadings()) {
             double nis = innovations.meanNis();
             lines.add((isScore ? "Score " : "Log-likelihood ") + Figures.of(logLikelihood, 10)
-                    + (Double.isNaN(nis) ? "" : ", mean NIS " + Figures.of(nis, 3)) + ".");
+                    + (Double.isNaN(nis)
+                            ? ""
+                            : ", mean NIS " + Figures.of(nis, 3) + " (the model expects "
+                                    + Figures.of(innovations.expectedNis(), 3) + ")")
+                    + ".");
         }
         if (accuracy.count() > 0) {
             lines.add("Against the truth: RMSE " + Figures.of(accuracy.rmse(), 4) + ", mean NEES "
                     + Figures.of(accuracy.nees(), 3) + ", " + Figures.of(100 * accuracy.coverage(), 3)
                     + "% inside the 95% region.");
+        }
+        if (restarts > 0) {
+            lines.add("A key expired and started afresh " + count(restarts, "time") + ".");
         }
         etas.forEach((sensor, eta) ->
                 lines.add("The learning rate (eta) of sensor " + sensor + " ended at " + Figures.of(eta, 3) + "."));
@@ -128,6 +140,8 @@ public final class Summary {
         keys.add(estimate.key());
         logLikelihood += result.logLikelihood;
         isScore = result.isScore;
+        restarts += result.extras.containsKey("restarted") ? 1 : 0;
+        timesLookLikeDates = timesLookLikeDates && plan.input().clock().takesForNumber(estimate.time());
         for (Update update : result.updates) {
             innovations.add(estimate.key(), update);
             if (update.eta() != 1 || etas.containsKey(update.sensor().name())) {
@@ -161,6 +175,10 @@ public final class Summary {
 
     private List<String> warnings() {
         List<String> warnings = new ArrayList<>(plan.warnings());
+        if (timesLookLikeDates && !keys.isEmpty()) {
+            warnings.add(
+                    "The times look like dates, but are read as seconds: for dates, set input.timeFormat to yyyyMMdd.");
+        }
         if (!keys.isEmpty()) {
             neverSeen.forEach(field -> warnings.add("No row has a value for the field " + field.name() + "."));
         }

@@ -41,7 +41,7 @@ public final class JobFit {
     private final String source;
     private final Plan plan;
     private final JobText text;
-    private final KeyedReadings readings;
+    private final KeyedReadings readings = new KeyedReadings();
     private final List<String> warnings = new ArrayList<>();
 
     /** For a job's text, which errors call {@code source}. */
@@ -54,8 +54,6 @@ public final class JobFit {
             throw new JobException(source + " has no noise to fit: give its motion a positive q or Q,"
                     + " or a sensor a positive sd or R. Zeros stay zero");
         }
-        readings = new KeyedReadings(
-                JobText.number(JobText.entries(text.section("input")).get("expire")));
     }
 
     /** The run that gathers the readings, which must come before a fit. */

@@ -1,11 +1,12 @@
 package dev.steelyard.streams.internal.fitting;
 
 import dev.steelyard.models.Reading;
+import dev.steelyard.streams.internal.files.Tracks;
 import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.tracks.Estimate;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -14,30 +15,12 @@ final class KeyedReadings implements Sink<Estimate> {
     private static final Comparator<Reading> BY_TIME =
             Comparator.comparingDouble(Reading::time).thenComparingDouble(Reading::nanos);
 
-    private final double expiry;
-    private final List<List<Reading>> tracks = new ArrayList<>();
-    private final Map<String, Open> open = new HashMap<>();
-
-    private record Open(List<Reading> readings, double newest) {}
-
-    /** The expiry is in seconds, or NaN if there is none. */
-    KeyedReadings(double expiry) {
-        this.expiry = expiry;
-    }
+    private final Tracks names = new Tracks();
+    private final Map<String, List<Reading>> tracks = new LinkedHashMap<>();
 
     @Override
     public void write(Estimate estimate) {
-        estimate.result().readings.forEach(reading -> add(estimate.key(), reading));
-    }
-
-    void add(String key, Reading reading) {
-        Open track = open.get(key);
-        if (track == null || Math.abs(reading.time() - track.newest) > expiry) {
-            track = new Open(new ArrayList<>(), reading.time());
-            tracks.add(track.readings);
-        }
-        track.readings.add(reading);
-        open.put(key, new Open(track.readings, Math.max(track.newest, reading.time())));
+        tracks.computeIfAbsent(names.of(estimate), name -> new ArrayList<>()).addAll(estimate.result().readings);
     }
 
     @Override
@@ -45,7 +28,7 @@ final class KeyedReadings implements Sink<Estimate> {
 
     /** Each in order of time; readings of the same time stay in the order in which they came. */
     List<List<Reading>> tracks() {
-        return tracks.stream()
+        return tracks.values().stream()
                 .map(track -> track.stream().sorted(BY_TIME).toList())
                 .toList();
     }

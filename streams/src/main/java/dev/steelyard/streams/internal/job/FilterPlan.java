@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param type the filter's type
  * @param origin the plane of the lat-lon sensors, unless each key has its own
  * @param processNoise the motion's setting q or Q, by name, if it has one
+ * @param warnings what is legal in the model or the filter, but probably unintended
  */
 public record FilterPlan(
         Model model,
@@ -22,7 +23,8 @@ public record FilterPlan(
         List<Feed> feeds,
         List<Field> controls,
         @Nullable TangentPlane origin,
-        Map<String, double[][]> processNoise)
+        Map<String, double[][]> processNoise,
+        List<String> warnings)
         implements Plan.Inference {
 
     @Override

@@ -71,6 +71,9 @@ public record Input(
         if (!rewinds && input.get("window").isPresent()) {
             throw input.get("window").error("needs late: rewind");
         }
+        if (rewinds && !input.get("window").isPresent()) {
+            throw input.get("late").error("rewind needs input.window: how many seconds late a row may be");
+        }
         return rewinds ? input.get("window").positive() : 0;
     }
 

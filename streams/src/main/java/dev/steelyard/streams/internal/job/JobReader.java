@@ -27,12 +27,17 @@ import org.jspecify.annotations.Nullable;
 public record JobReader(@Nullable String filterType, ClassLoader loader) {
     /** Reads a UTF-8 file. */
     public Plan load(Path file) throws IOException {
+        return parse(file.toString(), textOf(file));
+    }
+
+    /** The text of a job file, which is refused if it is too large to be one. */
+    public static String textOf(Path file) throws IOException {
         try (InputStream bytes = Files.newInputStream(file)) {
             byte[] content = bytes.readNBytes(Setting.LONGEST + 1);
             if (content.length > Setting.LONGEST) {
                 throw new JobException(file + " is too large for a job: the limit is " + Setting.LONGEST + " bytes");
             }
-            return parse(file.toString(), new String(content, StandardCharsets.UTF_8));
+            return new String(content, StandardCharsets.UTF_8);
         }
     }
 
@@ -80,7 +85,8 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
                 feeds,
                 controls,
                 sensorReader.origin(),
-                MotionReader.processNoise(job.get("motion")));
+                MotionReader.processNoise(job.get("motion")),
+                Stream.concat(model.warnings().stream(), methods.ignored(type)).toList());
     }
 
     static Prior prior(Setting prior, Motion motion) {

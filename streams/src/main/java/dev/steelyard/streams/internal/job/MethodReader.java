@@ -15,6 +15,7 @@ import dev.steelyard.models.Sensor;
 import dev.steelyard.streams.JobException;
 import dev.steelyard.streams.internal.rows.Spelling;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a job's filter. The settings of all types are checked, whichever is chosen, so that any can be. */
@@ -55,6 +56,14 @@ public final class MethodReader {
                 gibbs(particle()),
                 shared(MixtureReader.read(filter, model.motion(), classes)));
         return methods.get(TYPES.indexOf(type));
+    }
+
+    /** Other types' settings may stand in a job, but a loss that has no effect could be relied on in error. */
+    Stream<String> ignored(String type) {
+        return Stream.of("loss", "eta", "heavyTailedPrior")
+                .filter(key -> List.of("niw", "self-tuning", "mixture").contains(type)
+                        && filter.get(key).isPresent())
+                .map(key -> "The " + type + " filter does not use filter." + key + ".");
     }
 
     private Approximation extended() {

@@ -52,6 +52,6 @@ public record Plan(Fields fields, Input input, Inference inference) implements J
 
     /** What is legal in the job, but probably unintended. */
     public List<String> warnings() {
-        return inference instanceof FilterPlan filter ? filter.model().warnings() : List.of();
+        return inference instanceof FilterPlan filter ? filter.warnings() : List.of();
     }
 }

@@ -42,6 +42,12 @@ public final class Json {
         return bytes.toByteArray();
     }
 
+    /** Writes a document for people to open too. */
+    public static void writePretty(Object value, OutputStream out) throws IOException {
+        out.write(bytes(json -> write(json.useDefaultPrettyPrinter(), value)));
+        out.write('\n');
+    }
+
     /** Text as a number, with its digits unchanged, if it is one. */
     public static void numberOrText(JsonGenerator json, String text) throws IOException {
         if (Numbers.isJson(text)) {

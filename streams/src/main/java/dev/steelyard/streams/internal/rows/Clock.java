@@ -15,6 +15,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How a job's times are written: as numbers in some unit, as dates, or in a format of its own. */
@@ -22,6 +23,8 @@ public final class Clock {
     // Whole seconds are exact in a double up to here.
     private static final double LARGEST_SECONDS = 0x1p53;
     private static final Instant SIMULATED_START = Instant.parse("2000-01-01T00:00:00Z");
+    private static final Pattern COMPACT_DATE =
+            Pattern.compile("(1[89]|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])");
     private static final double[] STEPS = {1, 60, 3600, 86_400};
     private static final ChronoField[] PARTS_OF_A_DATE = {
         ChronoField.YEAR, ChronoField.MONTH_OF_YEAR, ChronoField.DAY_OF_MONTH, ChronoField.DAY_OF_YEAR
@@ -87,6 +90,11 @@ public final class Clock {
                 seconds.longValue(),
                 seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
         return format == null ? instant.toString() : format.format(instant.atZone(ZoneOffset.UTC));
+    }
+
+    /** Whether the text, such as 20240314, looks like a date and would be read as a number. */
+    public boolean takesForNumber(String text) {
+        return format == null && COMPACT_DATE.matcher(text).matches();
     }
 
     /** The shortest of a second, a minute, an hour and a day that shows in the text. */

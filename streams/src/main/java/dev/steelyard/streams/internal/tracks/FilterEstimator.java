@@ -8,6 +8,7 @@ import dev.steelyard.filters.Update;
 import dev.steelyard.filters.internal.Bytes;
 import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.Reading;
+import dev.steelyard.models.Sensor;
 import dev.steelyard.models.TangentPlane;
 import dev.steelyard.streams.internal.job.Feed;
 import dev.steelyard.streams.internal.job.FilterPlan;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** Runs a job's filter on rows. */
 final class FilterEstimator implements Estimator {
     private static final double FAR_FROM_ORIGIN = 200_000;
+    // A whole turn, and room for noise.
+    private static final double WIDEST_ANGLE = 7;
     private static final String STRAYED = "A key has strayed over 200 km from its first fix, where the plane distorts"
             + " distances. Give the lat-lon sensor an origin near the middle, or split the track.";
 
@@ -114,11 +117,21 @@ final class FilterEstimator implements Estimator {
         result.logLikelihood += update.logLikelihood();
         result.status = status == Status.UPDATED || result.status.equals("updated") ? "updated" : "gated";
         update.warning().ifPresent(result.warnings::add);
+        if (!reading.sensor().angles().isEmpty() && hasWideAngle(reading)) {
+            result.warnings.add("Sensor " + reading.sensor().name()
+                    + " read an angle of over a whole turn. Angles are in radians, not degrees.");
+        }
         if (explanation != null) {
             result.explanations.add(explanation);
         } else if (explain) {
             result.notes.add(update + ". Its noise is not Gaussian, so its update is no weighted average.");
         }
+    }
+
+    private static boolean hasWideAngle(Reading reading) {
+        Sensor sensor = reading.sensor();
+        return sensor.angles().stream()
+                .anyMatch(angle -> Math.abs(reading.value(sensor.components().indexOf(angle))) > WIDEST_ANGLE);
     }
 
     private Result blank() {

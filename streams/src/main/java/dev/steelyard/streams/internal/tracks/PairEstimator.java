@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Keeps a conjugate pair for each key. */
 record PairEstimator(PairPlan plan) implements Estimator {
@@ -67,7 +68,7 @@ record PairEstimator(PairPlan plan) implements Estimator {
             // Readings that are spent on making the belief proper add nothing.
             result.logLikelihood = prior.isProper() ? prior.logPredictive(reading) : 0;
             if (explain) {
-                explain(prior, reading, result);
+                explain(prior, reading, belief, result);
             }
             return result;
         }
@@ -103,11 +104,22 @@ record PairEstimator(PairPlan plan) implements Estimator {
             return result;
         }
 
-        private static void explain(Pair prior, double[] reading, Result result) {
+        private static String interval(Pair belief, String name) {
+            double[] ends = belief.interval(name, 0.95);
+            return "It is from " + Figures.of(ends[0], 3) + " to " + Figures.of(ends[1], 3) + " with probability 95%.";
+        }
+
+        private static void explain(Pair prior, double[] reading, Pair posterior, Result result) {
+            double[] before = prior.mean();
+            result.notes.add(Arrays.stream(reading)
+                    .mapToObj(value -> Figures.of(value, 10))
+                    .collect(Collectors.joining(", ", "The reading is ", ".")));
             Map<String, Object> averages = new LinkedHashMap<>();
             for (int i = 0; i < result.mean.length; i++) {
                 String name = result.states.get(i);
-                String estimate = name + " is now " + Figures.of(result.mean[i], 4);
+                String estimate = Double.isNaN(result.mean[i])
+                        ? name + " is still too uncertain to have a mean"
+                        : name + " is now " + Figures.of(result.mean[i], 4);
                 Optional<WeightedAverage> found = prior.average(name, prior.statistics(reading));
                 found.ifPresent(average -> averages.put(
                         name,
@@ -118,14 +130,14 @@ record PairEstimator(PairPlan plan) implements Estimator {
                                 average.data(),
                                 "priorWeight",
                                 average.priorWeight()))));
-                result.notes.add(found.map(average -> estimate + ": " + Figures.percent(average.priorWeight())
-                                + " the prior's "
+                String how = found.map(average -> ": " + Figures.percent(average.priorWeight()) + " the prior's "
                                 + Figures.of(average.prior(), 4) + " and " + Figures.percent(1 - average.priorWeight())
-                                + " the reading's " + Figures.of(average.data(), 4) + ".")
-                        .orElse(
-                                Double.isNaN(result.mean[i])
-                                        ? name + " has no mean yet."
-                                        : estimate + ", which is no weighted average here."));
+                                + " the reading's " + Figures.of(average.data(), 4))
+                        .orElse(Double.isNaN(before[i]) ? "" : ", from " + Figures.of(before[i], 4));
+                result.notes.add(
+                        posterior.isProper()
+                                ? estimate + how + ". " + interval(posterior, name)
+                                : name + " is not known yet: the belief needs more readings to be proper.");
             }
             result.extras.put("averages", averages);
         }

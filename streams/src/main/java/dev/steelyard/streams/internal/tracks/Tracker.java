@@ -116,7 +116,10 @@ public final class Tracker {
             Verdict verdict = goesOn && time.since(track.time()) < 0
                     ? rewind(row, key, time, track, explained)
                     : advance(row, key, time, track, explained);
-            if (verdict instanceof Estimate) {
+            if (verdict instanceof Estimate estimate) {
+                if (stored != null && !goesOn) {
+                    estimate.result().extras.put("restarted", true);
+                }
                 Envelope envelope = row.envelope();
                 track.timestamp = envelope == null ? 0 : envelope.timestamp();
                 store.put(key, track);

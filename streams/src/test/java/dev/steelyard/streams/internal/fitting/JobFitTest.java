@@ -8,11 +8,11 @@ import dev.steelyard.filters.fitting.NoisePrior;
 import dev.steelyard.filters.fitting.Parameter;
 import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
-import dev.steelyard.models.Reading;
-import dev.steelyard.models.Sensor;
 import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.Job;
+import dev.steelyard.streams.internal.files.FileRun;
 import dev.steelyard.streams.internal.job.JobReader;
+import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.output.Sink;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -110,13 +110,15 @@ class JobFitTest {
     }
 
     @Test
-    void sortsAndSplitsAtAnExpiry() {
-        Sensor gauge = Job.parse(GAUGE).model().sensors().get(0);
-        KeyedReadings readings = new KeyedReadings(50);
-        double[] times = {1, 3, 2, 2, 100, 4};
-        for (int i = 0; i < times.length; i++) {
-            readings.add("key", Reading.of(gauge).at(times[i]).values(i));
-        }
+    void sortsAndSplitsAtAnExpiry() throws IOException {
+        Plan plan = Plan.of(Job.parse(GAUGE + "input: {time: t, late: rewind, window: 5, expire: 50}"));
+        KeyedReadings readings = new KeyedReadings();
+        new FileRun(plan, readings, Sink.text(OutputStream.nullOutputStream(), Object::toString))
+                .keepingReadings()
+                .over(
+                        "rows",
+                        new ByteArrayInputStream(
+                                "t,y\n1,0\n3,1\n2,2\n2,3\n100,4\n4,5".getBytes(StandardCharsets.UTF_8)));
         assertThat(readings.tracks().stream()
                         .map(track ->
                                 track.stream().map(it -> (int) it.value(0)).toList()))
