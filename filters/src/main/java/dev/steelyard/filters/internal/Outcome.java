@@ -1,6 +1,7 @@
 package dev.steelyard.filters.internal;
 
 import dev.steelyard.models.internal.Ldl;
+import dev.steelyard.models.internal.Measurement;
 import org.jspecify.annotations.Nullable;
 
 /** What became of the last reading of one sensor: scratch space, from which an Update is made on request. */
@@ -58,6 +59,13 @@ public final class Outcome {
     void clear(int component) {
         innovation[component] = Double.NaN;
         variance[component] = 0;
+    }
+
+    /** Sets the NIS, and the Gaussian log-likelihood that goes with it and with ln |S|. */
+    public void score(int components, double distance, double logDeterminant) {
+        dof = components;
+        nis = distance;
+        logLikelihood = 0 - 0.5 * (components * Measurement.LOG_TWO_PI + logDeterminant + distance);
     }
 
     /** Sets the residuals, NIS and dof from the innovation, whose covariance is the factored one times a scale. */

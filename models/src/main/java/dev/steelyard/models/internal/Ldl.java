@@ -59,7 +59,10 @@ public final class Ldl {
         }
         boolean semiDefinite = true;
         for (int k = 0; k < count; k++) {
-            choosePivot(matrix, k);
+            // At the first place all are equal, and at the last there is no choice.
+            if (k < count - 1 && (k > 0 || matrix[order[0] * (size + 1)] == 0)) {
+                choosePivot(matrix, k);
+            }
             boolean exact = unexplained(matrix, order[k]) <= ROUNDING * size;
             semiDefinite &= !exact || isNegligible(matrix, k);
             eliminate(k, exact ? 0 : remainder[order[k] * (size + 1)]);

@@ -2,7 +2,6 @@ package dev.steelyard.filters.internal.kalman;
 
 import dev.steelyard.filters.internal.Outcome;
 import dev.steelyard.models.internal.Checks;
-import dev.steelyard.models.internal.Measurement;
 import dev.steelyard.models.internal.Ud;
 import java.util.Arrays;
 
@@ -31,7 +30,7 @@ public final class Correction {
 
     /** Writes the posterior under the noise R / weight, and the outcome's innovation, NIS, dof and log-likelihood. */
     void apply(Gaussian prior, Scalars rows, double weight, Gaussian posterior, Outcome outcome) {
-        posterior.unknown = prior.unknown;
+        posterior.setUnknown(prior.unknown);
         double[] ud = prior.ud;
         double[] moved = zero;
         double product = 1;
@@ -63,9 +62,7 @@ public final class Correction {
             }
         }
         kernel.addScaled(prior.mean, 1, moved, posterior.mean);
-        outcome.nis = nis;
-        outcome.dof = dof;
-        outcome.logLikelihood = 0 - 0.5 * (dof * Measurement.LOG_TWO_PI + logDeterminant + Math.log(product) + nis);
+        outcome.score(dof, nis, logDeterminant + Math.log(product));
     }
 
     /** The rare scalars: one spent on a diffuse direction has infinite variance, and one that is skipped has none. */

@@ -66,6 +66,13 @@ public final class Gaussian implements Estimate {
         }
     }
 
+    // Storing a reference costs the collector's barrier, so it is done only on a change.
+    void setUnknown(@Nullable Unknown directions) {
+        if (unknown != directions) {
+            unknown = directions;
+        }
+    }
+
     public boolean isDetermined() {
         return unknown == null;
     }

@@ -41,6 +41,10 @@ public final class KalmanEngine implements Engine {
     public void observe(Estimate estimate, Interval step, Channel channel) {
         Gaussian state = (Gaussian) estimate;
         Gaussian predicted = recursion.predict(state, step, 1);
+        if (recursion.absorb(predicted, channel, state)) {
+            channel.outcome.used = true;
+            return;
+        }
         Gaussian posterior = update.weigh(predicted, channel);
         recursion.commit(channel.passesGate() ? posterior : predicted, state, step);
     }

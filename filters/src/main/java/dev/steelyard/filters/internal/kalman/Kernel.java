@@ -1,5 +1,7 @@
 package dev.steelyard.filters.internal.kalman;
 
+import dev.steelyard.filters.internal.Outcome;
+
 /** The arithmetic of a Kalman step for one state size, on flat matrices and packed UD factors. */
 public interface Kernel {
     /** Straight-line code for a small size, and loops otherwise. A kernel serves one thread. */
@@ -35,6 +37,14 @@ public interface Kernel {
 
     /** The factors of F P F' + Q, from those of P and of Q. {@code next} may be {@code ud}. */
     void predict(double[] f, double[] noise, double[] ud, double[] next);
+
+    /**
+     * The commonest update in one pass: all of a linear sensor's scalars, into another Gaussian or the prior itself. It
+     * gives up, having written no Gaussian, at an exact scalar, a closed gate or an overflow, or if it has no such pass.
+     */
+    default boolean absorb(Gaussian prior, Scalars rows, double gate, Outcome outcome, Gaussian into) {
+        return false;
+    }
 
     /**
      * Weighs one scalar reading h x + N(0, r). It writes the factors of P - K h P, which may replace those of P, and

@@ -64,7 +64,7 @@ public final class Predictor {
             use(noiseScale == 1 ? transition.noise : scratchNoise);
         }
         kernel.predict(f, noise, from.ud, to.ud);
-        to.unknown = from.unknown == null ? null : from.unknown.movedBy(f);
+        to.setUnknown(from.unknown == null ? null : from.unknown.movedBy(f));
     }
 
     /** The flat F of the last prediction. It is scratch space. */

@@ -7,6 +7,7 @@ import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Interval;
+import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.Ud;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,8 @@ public final class Recursion {
     private final Outcome unused;
     private final int[] angles;
     private final double[] direction;
+    private final double[] identity;
+    private final double[] added;
 
     /** For those parts of the model that are Gaussian. */
     public Recursion(Setup setup) {
@@ -45,6 +48,8 @@ public final class Recursion {
         unused = new Outcome(setup.widest());
         angles = Angles.indices(model.states(), model.angles());
         direction = new double[size];
+        identity = Matrices.flat(Matrices.scalar(size, 1));
+        added = new double[Ud.length(size)];
     }
 
     /** The prediction, with Q times a scale, in scratch space; or the estimate itself if no time passes. */
@@ -78,6 +83,16 @@ public final class Recursion {
         return posterior;
     }
 
+    /** Weighs and commits at once, if the reading is an ordinary one and is used. Otherwise the estimate is as it was. */
+    boolean absorb(Gaussian prior, Channel channel, Gaussian estimate) {
+        Scalars rows = rows(channel);
+        return channel.isPlain
+                && channel.eta == 1
+                && estimate.isDetermined()
+                && rows.isReadyAndLinear()
+                && kernel.absorb(prior, rows, channel.trust.gate(), channel.outcome, estimate);
+    }
+
     /** The channel's reading as it was last prepared. */
     public Scalars rows(Channel channel) {
         return Objects.requireNonNull(scalars[channel.index]);
@@ -88,14 +103,10 @@ public final class Recursion {
         return correction.shift();
     }
 
-    /** P += factor * the other's P, one of its independent parts at a time. */
+    /** P += factor * the other's P. That is a predict with F = I. */
     public void addCovariance(Gaussian sum, double factor, Gaussian other) {
-        for (int j = 0; j < direction.length; j++) {
-            for (int i = 0; i < direction.length; i++) {
-                direction[i] = i < j ? other.ud[Ud.at(i, j)] : i == j ? 1 : 0;
-            }
-            kernel.addOuter(sum.ud, factor * other.ud[Ud.at(j, j)], direction);
-        }
+        kernel.scaleFactors(factor, other.ud, added);
+        kernel.predict(identity, added, sum.ud, sum.ud);
     }
 
     /** Writes the moments of a mixture in which the second has this share. The result may be the first. */
@@ -113,7 +124,7 @@ public final class Recursion {
         if (!kernel.copyIfFinite(result.mean, result.ud, estimate.mean, estimate.ud)) {
             throw overflow(step);
         }
-        estimate.unknown = result.unknown;
+        estimate.setUnknown(result.unknown);
     }
 
     /** The error for a step whose result is not finite. */

@@ -120,6 +120,17 @@ public final class Scalars {
         return sum;
     }
 
+    /** Whether the reading in hand is linear in the state, with no angle to wrap. If so, the rows are ready for it. */
+    boolean isReadyAndLinear() {
+        if (regression != null || measurement.angles.length > 0) {
+            return false;
+        }
+        if (version != measurement.version()) {
+            refresh();
+        }
+        return true;
+    }
+
     /** Finds the innovations of the reading in hand against this prediction, under the last expansion. */
     void prepare(Gaussian predicted, Kernel kernel) {
         if (regression != null || version != measurement.version()) {
