@@ -1,5 +1,12 @@
 package dev.steelyard.cli;
 
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Csv;
+import dev.steelyard.streams.internal.output.Records;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.tracks.Estimate;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -25,5 +32,9 @@ final class OutputOptions {
 
     boolean isJson() {
         return format == null ? String.valueOf(file).endsWith(".jsonl") : format == Format.JSONL;
+    }
+
+    Sink<Estimate> estimates(OutputStream out, Plan plan) throws IOException {
+        return isJson() ? Sink.jsonLines(out, Records::write) : Csv.ofEstimates(out, plan);
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Progress implements AutoCloseable {
     private static final Duration LONG_WORK = Duration.ofMillis(700);
     private static final int WIDTH = 78;
-    private static final int PERMILLE = 1000;
+    private static final int PERCENT = 100;
 
     private final Console console;
     private final String task;
@@ -32,8 +32,9 @@ final class Progress implements AutoCloseable {
         if (bar == null && total > 0 && System.nanoTime() - start > LONG_WORK.toNanos()) {
             bar = new ProgressBarBuilder()
                     .setTaskName(task)
-                    .setInitialMax(PERMILLE)
-                    .startsFrom(permille(), Duration.ofNanos(System.nanoTime() - start))
+                    .setInitialMax(PERCENT)
+                    .setUnit("%", 1)
+                    .startsFrom(percent(), Duration.ofNanos(System.nanoTime() - start))
                     .setStyle(ProgressBarStyle.ASCII)
                     .setUpdateIntervalMillis(200)
                     .setConsumer(new DelegatingProgressBarConsumer(
@@ -41,7 +42,7 @@ final class Progress implements AutoCloseable {
                     .build();
         }
         if (bar != null) {
-            bar.stepTo(permille());
+            bar.stepTo(percent());
         }
     }
 
@@ -53,7 +54,7 @@ final class Progress implements AutoCloseable {
         }
     }
 
-    private long permille() {
-        return (long) Math.min(PERMILLE, (double) PERMILLE * done / total);
+    private long percent() {
+        return (long) Math.min(PERCENT, (double) PERCENT * done / total);
     }
 }

@@ -2,10 +2,7 @@ package dev.steelyard.cli;
 
 import dev.steelyard.streams.internal.files.FileRun;
 import dev.steelyard.streams.internal.job.Plan;
-import dev.steelyard.streams.internal.output.Csv;
-import dev.steelyard.streams.internal.output.Records;
 import dev.steelyard.streams.internal.output.Sink;
-import dev.steelyard.streams.internal.tracks.Estimate;
 import dev.steelyard.streams.internal.tracks.Verdict;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -45,8 +42,8 @@ final class RunCommand extends FileCommand {
         if (every != null && forecast == null) {
             throw new IllegalArgumentException("--every needs --forecast");
         }
-        Sink<Estimate> estimates = output.isJson() ? Sink.jsonLines(out, Records::write) : Csv.ofEstimates(out, plan);
-        return new FileRun(plan, estimates, rejections)
+
+        return new FileRun(plan, output.estimates(out, plan), rejections)
                 .forecasting(forecast == null ? 0 : forecast, every == null ? 1 : every);
     }
 }

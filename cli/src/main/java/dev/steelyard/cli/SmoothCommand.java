@@ -4,8 +4,6 @@ import dev.steelyard.streams.internal.files.FileRun;
 import dev.steelyard.streams.internal.files.SmoothingRun;
 import dev.steelyard.streams.internal.files.Summary;
 import dev.steelyard.streams.internal.job.Plan;
-import dev.steelyard.streams.internal.output.Csv;
-import dev.steelyard.streams.internal.output.Records;
 import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.tracks.Verdict;
 import java.io.IOException;
@@ -41,8 +39,7 @@ final class SmoothCommand extends FileCommand {
 
     @Override
     FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException {
-        smoothing = new SmoothingRun(
-                plan, output.isJson() ? Sink.jsonLines(out, Records::write) : Csv.ofEstimates(out, plan));
+        smoothing = new SmoothingRun(plan, output.estimates(out, plan));
         return smoothing.gathering(rejections);
     }
 

@@ -75,7 +75,9 @@ final class Narration {
             return "the reading was exact, so it got all the weight.";
         }
         if (reasons.isBlended()) {
-            return "the filter weighed several possibilities, so no one pair of weights describes this update.";
+            return reasons.isDiscounted()
+                    ? "the reading was given less weight than usual."
+                    : "the filter weighed several possibilities, so no one pair of weights describes this update.";
         }
         return reasons.isByComponent() ? pull() : weights(worth);
     }

@@ -40,9 +40,13 @@ public final class Smoother {
                 || method instanceof NoiseLearningMethod
                 || method instanceof ParticleMethod)) {
 
-            throw new IllegalArgumentException(
-                    "the niw, self-tuning and mixture filters have no smoother: use noise-learning if R is unknown,"
-                            + " with a loss if there are outliers, or else kalman, extended, unscented or particle");
+            String name = method instanceof NiwMethod
+                    ? "the niw"
+                    : method instanceof SelfTuningMethod
+                            ? "the self-tuning"
+                            : method instanceof MixtureMethod ? "the mixture" : "this";
+            throw new IllegalArgumentException(name + " filter has no smoother: use noise-learning if R is unknown,"
+                    + " with a loss if there are outliers, or else kalman, extended, unscented or particle");
         }
         Smoother smoother = new Smoother((RobustMethod<?>) method, model, USUAL_PATHS);
         // Starting a track makes every check.

@@ -80,7 +80,13 @@ class ConformanceTest {
     }
 
     /** Checks one step, and returns its allowance for rounding. */
-    private static double judge(Belief belief, double[] mean, double[][] covariance, double[] floor, double tolerance) {
+    static double judge(
+            double[] gotMean,
+            double[][] gotCovariance,
+            double[] mean,
+            double[][] covariance,
+            double[] floor,
+            double tolerance) {
         double[] sd = new double[mean.length];
         Arrays.setAll(sd, i -> Math.max(Math.sqrt(covariance[i][i]), floor[i]));
         double rounding = 0x1p-46
@@ -90,12 +96,10 @@ class ConformanceTest {
                         .orElseThrow();
         assertThat(rounding).isFinite();
         for (int i = 0; i < sd.length; i++) {
-            assertThat(belief.mean(i))
-                    .as("mean %d at %s", i, belief.time())
-                    .isCloseTo(mean[i], within((tolerance + rounding) * sd[i]));
+            assertThat(gotMean[i]).as("mean %d", i).isCloseTo(mean[i], within((tolerance + rounding) * sd[i]));
             for (int j = 0; j < sd.length; j++) {
-                assertThat(belief.covariance(i, j))
-                        .as("covariance %d, %d at %s", i, j, belief.time())
+                assertThat(gotCovariance[i][j])
+                        .as("covariance %d, %d", i, j)
                         .isCloseTo(covariance[i][j], within(tolerance * sd[i] * sd[j]));
             }
         }

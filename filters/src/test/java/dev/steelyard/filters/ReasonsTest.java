@@ -68,7 +68,7 @@ class ReasonsTest {
     void etaTheHeavyPriorAndSelfTuningAreToldOf() {
         assertThat(explain(KALMAN.eta(0.25), 1))
                 .contains("worth 4 readings", "(eta) is 0.25: every reading's weight is multiplied");
-        assertThat(explain(KALMAN.eta(LearningRate.PREDICTIVE), 1)).contains("has lately predicted best");
+        assertThat(explain(KALMAN.eta(LearningRate.PREDICTIVE), 1)).contains("has lately done best");
         assertThat(explain(KALMAN.heavyTailedPrior(4), 20))
                 .contains("the prediction gave way", "its variance grew")
                 .doesNotContain("removed");

@@ -3,7 +3,6 @@ package dev.steelyard.filters;
 import static dev.steelyard.filters.Close.assertClose;
 import static java.lang.Double.NaN;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -19,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -112,24 +110,7 @@ class SmootherReferenceTest {
     }
 
     private static void judge(Smoothed state, double[] mean, double[][] covariance, double[] floor, double tolerance) {
-        double[] sd = new double[mean.length];
-        Arrays.setAll(sd, i -> Math.max(Math.sqrt(covariance[i][i]), floor[i]));
-        double rounding = 0x1p-46
-                * IntStream.range(0, sd.length)
-                        .mapToDouble(i -> Math.abs(mean[i]) / sd[i])
-                        .max()
-                        .orElseThrow();
-        assertThat(rounding).isFinite();
-        for (int i = 0; i < sd.length; i++) {
-            assertThat(state.mean(i))
-                    .as("mean %d at %s", i, state.time())
-                    .isCloseTo(mean[i], within((tolerance + rounding) * sd[i]));
-            for (int j = 0; j < sd.length; j++) {
-                assertThat(state.covariance(i, j))
-                        .as("covariance %d, %d at %s", i, j, state.time())
-                        .isCloseTo(covariance[i][j], within(tolerance * sd[i] * sd[j]));
-            }
-        }
+        ConformanceTest.judge(state.mean(), state.covariance(), mean, covariance, floor, tolerance);
     }
 
     private static List<Smoothed> smooth(Model model, String series) throws IOException {

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each key of a job, on a case that is small enough to work out by hand. */
+/** Each key of a job, on a case that is small enough to have a closed form. */
 public class JobKeysTest {
     private static final String OWN = "dev.steelyard.streams.JobKeysTest$";
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Summaries, of rows worked by hand and of simulations. */
+/** Summaries, of small worked cases and of simulations. */
 class SummaryTest {
     static byte[] simulate(String job, int keys, int steps, boolean json) throws IOException {
         var bytes = new ByteArrayOutputStream();

@@ -15,8 +15,8 @@ public class KalmanBenchmark {
     @Param("4x2")
     public String size;
 
-    /** Which library. */
-    @Param({"steelyard", "hipparchus", "ejml"})
+    /** Which library; self-tuning is Steelyard's, to show what that filter costs in plain steps. */
+    @Param({"hipparchus", "ejml", "steelyard", "self-tuning"})
     public String library;
 
     private double[][] readings;
@@ -26,6 +26,7 @@ public class KalmanBenchmark {
     static Contender contender(String library, DenseProblem problem) {
         return switch (library) {
             case "steelyard" -> new SteelyardContender(Filters.kalman(), problem.model);
+            case "self-tuning" -> new SteelyardContender(Filters.selfTuning(), problem.model);
             case "hipparchus" -> new HipparchusKalman(problem);
             case "ejml" -> new EjmlKalman(problem);
             default -> throw new IllegalArgumentException("no library is named " + library);

@@ -89,7 +89,7 @@ class ExtremesTest {
     }
 
     @Test
-    void statisticsByHandMatchTheReadings() {
+    void givenStatisticsMatchTheReadings() {
         assertThat(NIG.observe(Statistics.moments(2, 3, 2)).mean())
                 .containsExactly(NIG.observe(2).observe(4).mean(), within(1e-12));
         assertThat(NIW.observe(Statistics.moments(2, new double[] {2, 4}, new double[][] {{2, 4}, {4, 8}}))

@@ -25,7 +25,7 @@ class DiagnosticsTest {
     private static final Prior PRIOR = Prior.independent(new double[2], new double[] {3, 1});
 
     @Test
-    void accuracyOnFiguresWorkedByHand() {
+    void accuracyOnWorkedFigures() {
 
         Accuracy accuracy = new Accuracy(List.of("x", "y"), Set.of());
         double[][] covariance = {{2, 1}, {1, 2}};
