@@ -98,6 +98,10 @@ final class FitCommand implements Task {
                 files.keepAllBut(outputFile);
                 throw new IOException("no row of " + file + " had a usable reading");
             }
+            rows.inputWarnings().forEach(fit::warn);
+            if (job.filter != null) {
+                fit.warn("The printed job keeps its own filter: run it with --filter " + job.filter + " too.");
+            }
             FittedJob fitted = fitted(fit, noisePrior, console);
             fitted.lines().forEach(console::say);
             out.write(fitted.text().getBytes(StandardCharsets.UTF_8));

@@ -1,6 +1,9 @@
 package dev.steelyard.filters;
 
+import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.models.internal.Matrices;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The reading that a belief expects, as a Gaussian. It is NaN where a diffuse start allows no prediction. Immutable. */
 public final class Expectation {
@@ -20,5 +23,13 @@ public final class Expectation {
     /** S: the covariance of the reading about that, the sensor's noise included. */
     public double[][] covariance() {
         return Matrices.copy(covariance);
+    }
+
+    /** Each component with its standard deviation, for people. */
+    @Override
+    public String toString() {
+        return IntStream.range(0, mean.length)
+                .mapToObj(i -> Figures.withSd(mean[i], Math.sqrt(covariance[i][i])))
+                .collect(Collectors.joining(", "));
     }
 }

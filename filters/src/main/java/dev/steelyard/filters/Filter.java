@@ -98,7 +98,11 @@ public final class Filter {
      */
     public void set(Belief belief, double[] mean, double[][] covariance) {
         layout.requireSame(belief.layout.description);
-        Gaussian estimate = Gaussian.of(model, Prior.gaussian(mean, covariance));
+        int size = model.motion().states().size();
+        Gaussian estimate = Gaussian.of(
+                model,
+                Prior.gaussian(
+                        Checks.vector("the mean", mean, size), Checks.covariance("the covariance", covariance, size)));
         if (belief.starting) {
             belief.estimate = engine.start(estimate, belief.stream);
             belief.starting = false;

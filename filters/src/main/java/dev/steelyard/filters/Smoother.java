@@ -60,7 +60,7 @@ public final class Smoother {
         return new Smoother(method, model, count);
     }
 
-    /** The state at each reading, given all of them. They are in time order, and each may be reused once it is read. */
+    /** The state at each reading, given all of them. They are in time order. An iterator may reuse one, but a list cannot. */
     public List<Smoothed> smooth(Iterable<Reading> readings) {
         return smooth("", readings, () -> {});
     }
@@ -72,6 +72,9 @@ public final class Smoother {
      * @param progress runs twice for each reading: on the way forward, and on the way back
      */
     public List<Smoothed> smooth(String key, Iterable<Reading> readings, Runnable progress) {
+        if (readings instanceof List<?> list) {
+            Checks.requireCopies(list);
+        }
         FixedLag track = fixedLag(key, Integer.MAX_VALUE);
         for (Reading reading : readings) {
             track.take(reading);

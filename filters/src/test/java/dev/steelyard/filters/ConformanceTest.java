@@ -62,10 +62,12 @@ class ConformanceTest {
         double tolerance = json.get("tolerance").asDouble();
         double rounding = 0;
         for (int k = 0; k < expected.get("steps").size(); k++) {
+            Belief then = filtered.get(expected.get("steps").get(k).asInt());
             rounding = Math.max(
                     rounding,
                     judge(
-                            filtered.get(expected.get("steps").get(k).asInt()),
+                            then.mean(),
+                            then.covariance(),
                             vector(expected.get("mean").get(k)),
                             matrix(expected.get("cov").get(k)),
                             vector(json.get("sdFloor")),

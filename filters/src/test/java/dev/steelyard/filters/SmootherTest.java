@@ -16,6 +16,7 @@ import dev.steelyard.models.Reading;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.models.Sensors;
 import dev.steelyard.models.Simulation;
+import dev.steelyard.models.Yardsticks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -247,6 +248,14 @@ class SmootherTest {
     void noReadingsGiveNoStates() {
         assertThat(smooth(Filters.kalman(), LEVEL)).isEmpty();
         assertThat(smooth(Filters.particle(10), LEVEL)).isEmpty();
+    }
+
+    @Test
+    void aListOfOneReusedReadingIsRefused() {
+        Model model = Yardsticks.growth();
+        Reading reused = Reading.of(model.sensors().get(0));
+        assertThatThrownBy(() -> Smoother.of(Filters.unscented(), model).smooth(List.of(reused.at(0), reused.at(1))))
+                .hasMessageContaining("copy()");
     }
 
     @Test

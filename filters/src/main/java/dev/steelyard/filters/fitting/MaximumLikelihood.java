@@ -7,6 +7,7 @@ import dev.steelyard.filters.NoiseLearningMethod;
 import dev.steelyard.filters.SelfTuningMethod;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Reading;
+import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.RandomStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,6 +75,7 @@ public final class MaximumLikelihood {
      * model's sensor that has the name of its own.
      */
     public Fit fit(List<? extends List<Reading>> tracks) {
+        tracks.forEach(Checks::requireCopies);
         Likelihood likelihood = new Likelihood(family, method, tracks);
         Climb best = new Climb(
                         likelihood,

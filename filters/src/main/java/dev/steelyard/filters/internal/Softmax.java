@@ -12,7 +12,8 @@ public final class Softmax {
         }
         double sum = 0;
         for (int j = 0; j < count; j++) {
-            weights[j] = Math.exp(weights[j] - peak);
+            double below = weights[j] - peak;
+            weights[j] = below == 0 ? 1 : Math.exp(below);
             sum += weights[j];
         }
         for (int j = 0; j < count; j++) {

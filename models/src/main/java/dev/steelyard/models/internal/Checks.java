@@ -137,4 +137,16 @@ public final class Checks {
         }
         return index;
     }
+
+    /** Refuses a track in which one reused reading stands for several, as only its last values are left. */
+    public static void requireCopies(List<?> track) {
+        Object last = null;
+        for (Object reading : track) {
+            if (reading.equals(last)) {
+                throw new IllegalArgumentException(
+                        "the list holds the same Reading twice: keep reading.copy() of a reading that is reused");
+            }
+            last = reading;
+        }
+    }
 }

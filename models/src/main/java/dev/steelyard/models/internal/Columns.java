@@ -27,6 +27,13 @@ public final class Columns {
         }
     }
 
+    /** result = factor * column + constant. */
+    public static void setScaled(double factor, double[] column, double constant, double[] result) {
+        for (int p = 0; p < result.length; p++) {
+            result[p] = factor * column[p] + constant;
+        }
+    }
+
     /** sum += factor * column. */
     public static void addScaled(double factor, double[] column, double[] sum) {
         if (factor != 0) {

@@ -43,8 +43,8 @@ public abstract class Mover {
         public void move(double[][] from, double[][] to, Step step, RandomStream random) {
             transition.over(step.dt());
             for (int i = 0; i < to.length; i++) {
-                Arrays.fill(to[i], transition.drive(i, step));
-                for (int k = 0; k < from.length; k++) {
+                Columns.setScaled(transition.f[i * from.length], from[0], transition.drive(i, step), to[i]);
+                for (int k = 1; k < from.length; k++) {
                     Columns.addScaled(transition.f[i * from.length + k], from[k], to[i]);
                 }
             }

@@ -25,6 +25,7 @@ public final class Blend {
     private final Kernel kernel;
     private final double[][] reach;
     private final double[][] spread;
+    private final double[][] shares;
     private final double[] pull;
     private final double[] apart;
     private final double[] direction;
@@ -35,6 +36,7 @@ public final class Blend {
         kernel = Kernel.of(states);
         reach = new double[components][states];
         spread = new double[components][components];
+        shares = new double[components][CAPACITY];
         pull = new double[components];
         apart = new double[components];
         direction = new double[states];
@@ -76,6 +78,7 @@ public final class Blend {
             double moved = 0;
             for (int j = 0; j < size; j++) {
                 double share = priorScale[j] / (priorScale[j] * frame.gamma[k] + noiseScale[j]);
+                shares[k][j] = share;
                 left += weight[j] * (share == 0 ? priorScale[j] : share * noiseScale[j]);
                 removed += weight[j] * share * priorScale[j];
                 moved += weight[j] * share;
@@ -96,7 +99,7 @@ public final class Blend {
     private void findSpread(Frame frame) {
         for (int j = 0; j < size; j++) {
             for (int k = 0; k < frame.count; k++) {
-                apart[k] = priorScale[j] / (priorScale[j] * frame.gamma[k] + noiseScale[j]) * frame.e[k] - pull[k];
+                apart[k] = shares[k][j] * frame.e[k] - pull[k];
                 for (int i = 0; i <= k; i++) {
                     spread[k][i] = (j == 0 ? 0 : spread[k][i]) + weight[j] * apart[k] * apart[i];
                 }

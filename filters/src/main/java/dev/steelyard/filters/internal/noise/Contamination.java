@@ -54,9 +54,7 @@ public final class Contamination {
         int size = noise.values.length;
         for (int i = 0; i < size; i++) {
             for (int j = 0; j <= i; j++) {
-                scatter[i * size + j] = ofR * noise.noise(i, j)
-                        + (p[0] == 0 ? 0 : p[0] * surprise(frame, 1, i, j))
-                        + (wide == 0 ? 0 : Causes.WIDE * wide * surprise(frame, Causes.WIDE, i, j));
+                scatter[i * size + j] = ofR * noise.noise(i, j) + surprise(frame, p[0], Causes.WIDE * wide, i, j);
                 scatter[j * size + i] = scatter[i * size + j];
             }
         }
@@ -81,18 +79,27 @@ public final class Contamination {
         bytes.put(figures);
     }
 
-    // (J (u u' - S^-1) J')[i][j]
-    private static double surprise(Frame frame, double noise, int i, int j) {
-        double left = 0;
-        double right = 0;
+    // (J (ordinary G1 + wide G2) J')[i][j]. A cause with no weight is left out, since its term may have overflowed.
+    private static double surprise(Frame frame, double ordinary, double wide, int i, int j) {
+        double ordinaryLeft = 0;
+        double ordinaryRight = 0;
+        double wideLeft = 0;
+        double wideRight = 0;
         double expected = 0;
         for (int k = 0; k < frame.count; k++) {
-            double precision = 1 / (frame.gamma[k] + noise);
-            left += frame.basis[k][i] * precision * frame.e[k];
-            right += frame.basis[k][j] * precision * frame.e[k];
-            expected += frame.basis[k][i] * precision * frame.basis[k][j];
+            double left = frame.basis[k][i];
+            double right = frame.basis[k][j];
+            double first = 1 / (frame.gamma[k] + 1);
+            double second = 1 / (frame.gamma[k] + Causes.WIDE);
+            ordinaryLeft += left * first * frame.e[k];
+            ordinaryRight += right * first * frame.e[k];
+            wideLeft += left * second * frame.e[k];
+            wideRight += right * second * frame.e[k];
+            expected += left * right * (ordinary * first + wide * second);
         }
-        return left * right - expected;
+        return (ordinary == 0 ? 0 : ordinary * ordinaryLeft * ordinaryRight)
+                + (wide == 0 ? 0 : wide * wideLeft * wideRight)
+                - expected;
     }
 
     private double outliers() {

@@ -1,5 +1,6 @@
 package dev.steelyard.streams.internal.files;
 
+import dev.steelyard.filters.ParticleMethod;
 import dev.steelyard.filters.Update;
 import dev.steelyard.filters.diagnostics.Accuracy;
 import dev.steelyard.filters.diagnostics.InnovationCheck;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a run came to: counts, the fit, the accuracy if there is a truth, and warnings. */
 public final class Summary {
+    private static final double SURPRISED = 2;
+
     private final Plan plan;
     private final Map<String, Long> statuses = new LinkedHashMap<>();
     private final Map<String, Long> rowWarnings = new LinkedHashMap<>();
@@ -175,6 +178,20 @@ public final class Summary {
 
     private List<String> warnings() {
         List<String> warnings = new ArrayList<>(plan.warnings());
+        warnings.addAll(inputWarnings());
+        warnings.addAll(innovations.warnings());
+        if (plan.inference() instanceof FilterPlan filter
+                && filter.method() instanceof ParticleMethod
+                && innovations.meanNis() > SURPRISED * innovations.expectedNis()) {
+            warnings.add(
+                    "Too few particles would also make the innovations large. Before changing the model, try more, or filter.regularised, or compare with a Gaussian filter.");
+        }
+        return warnings;
+    }
+
+    /** The warnings that came of single rows and fields, and not of the tests on all the innovations. */
+    public List<String> inputWarnings() {
+        List<String> warnings = new ArrayList<>();
         if (timesLookLikeDates && !keys.isEmpty()) {
             warnings.add(
                     "The times look like dates, but are read as seconds: for dates, set input.timeFormat to yyyyMMdd.");
@@ -191,7 +208,6 @@ public final class Summary {
                     + " Give the lat-lon sensor the truth's origin.");
         }
         rowWarnings.forEach((warning, times) -> warnings.add(warning + " Seen on " + count(times, "row") + "."));
-        warnings.addAll(innovations.warnings());
         return warnings;
     }
 

@@ -1,11 +1,14 @@
 package dev.steelyard.streams.internal.fitting;
 
+import dev.steelyard.filters.Belief;
+import dev.steelyard.filters.Filter;
 import dev.steelyard.filters.Filters;
 import dev.steelyard.filters.Method;
 import dev.steelyard.filters.NiwMethod;
 import dev.steelyard.filters.NoiseLearningMethod;
 import dev.steelyard.filters.ParticleMethod;
 import dev.steelyard.filters.SelfTuningMethod;
+import dev.steelyard.filters.diagnostics.InnovationCheck;
 import dev.steelyard.filters.fitting.Fit;
 import dev.steelyard.filters.fitting.GibbsSampler;
 import dev.steelyard.filters.fitting.MaximumLikelihood;
@@ -13,6 +16,7 @@ import dev.steelyard.filters.fitting.NoisePrior;
 import dev.steelyard.filters.fitting.Parameter;
 import dev.steelyard.filters.fitting.Posterior;
 import dev.steelyard.filters.fitting.Values;
+import dev.steelyard.filters.internal.Rebinder;
 import dev.steelyard.models.Reading;
 import dev.steelyard.streams.Job;
 import dev.steelyard.streams.JobException;
@@ -49,11 +53,17 @@ public final class JobFit {
         this.reader = reader;
         this.source = source;
         plan = reader.parse(source, job);
+        warnings.addAll(plan.filter().warnings());
         text = new JobText(job);
         if (new NoiseSettings(text, false).parameters.isEmpty()) {
             throw new JobException(source + " has no noise to fit: give its motion a positive q or Q,"
                     + " or a sensor a positive sd or R. Zeros stay zero");
         }
+    }
+
+    /** Passes on a warning about the input, beside those of the fit. */
+    public void warn(String warning) {
+        warnings.add(warning);
     }
 
     /** The run that gathers the readings, which must come before a fit. */
@@ -71,6 +81,7 @@ public final class JobFit {
             row.put("standardError", fit.standardErrors().get(name) / (noise.isRoot(name) ? 2 * estimate : 1));
         });
         warnings.addAll(fit.warnings());
+        warnOfMisfit(job(noise, fit.values()));
         return new FittedJob(
                 printed(noise, fit.values()), "likelihood", fit.logLikelihood(), table, List.copyOf(warnings));
     }
@@ -83,7 +94,7 @@ public final class JobFit {
         }
         NoiseSettings noise = new NoiseSettings(text, false);
         GibbsSampler sampler = GibbsSampler.of(
-                        noise.parameters, values -> job(noise, values).model())
+                        noise.parameters, values -> reader.modelOf(source, noise.text(values, ALL_DIGITS)))
                 .prior(prior)
                 .draws(draws)
                 .seed(seed)
@@ -106,6 +117,7 @@ public final class JobFit {
             row.put("rHat", posterior.rHats().get(name));
         });
         warnings.addAll(posterior.warnings());
+        warnOfMisfit(job(noise, posterior.medians()));
         return new FittedJob(printed(noise, posterior.medians()), "gibbs", Double.NaN, table, List.copyOf(warnings));
     }
 
@@ -156,6 +168,24 @@ public final class JobFit {
             }
             screen = next.get();
         }
+    }
+
+    // The best noise for a wrong model can be absurd, and still have a small standard error.
+    private void warnOfMisfit(Job fitted) {
+        Filter filter = fitted.method().bind(fitted.model());
+        Rebinder rebinder = new Rebinder(fitted.model());
+        InnovationCheck check = new InnovationCheck();
+        List<List<Reading>> tracks = readings.tracks();
+        for (int track = 0; track < tracks.size(); track++) {
+            String key = Integer.toString(track);
+            Belief belief = filter.start(key);
+            for (Reading reading : tracks.get(track)) {
+                filter.observe(belief, rebinder.rebind(reading));
+                check.add(key, filter.lastUpdate());
+            }
+        }
+        check.warnings()
+                .forEach(warning -> warnings.add("Even the fitted noise does not suit the readings. " + warning));
     }
 
     private void warnOfGate(int gated, boolean settled) {

@@ -4,6 +4,7 @@ import dev.steelyard.filters.Method;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Motion;
 import dev.steelyard.models.Prior;
+import dev.steelyard.models.TangentPlane;
 import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.JobException;
 import dev.steelyard.streams.internal.rows.Field;
@@ -62,7 +63,18 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
         return new Plan(fields, input, inference);
     }
 
-    private FilterPlan filter(Setting job, Fields fields) {
+    /** A job's model alone, whether or not its filter could run it. */
+    public Model modelOf(String source, String text) {
+        return world(Setting.parse(source, text), new Fields()).model;
+    }
+
+    private record World(
+            Model model,
+            List<Feed> feeds,
+            List<Field> controls,
+            @Nullable TangentPlane origin) {}
+
+    private World world(Setting job, Fields fields) {
         OwnClasses classes = new OwnClasses(loader);
         Motion motion = MotionReader.read(job.get("motion"), classes);
         List<Field> controls = MotionReader.controls(job.get("motion"), motion, fields);
@@ -74,17 +86,23 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
         Prior prior = prior(job.get("prior"), motion);
         Model model = sensors.blame(
                 () -> Model.of(motion, prior, feeds.stream().map(Feed::sensor).toList()));
+        return new World(model, feeds, controls, sensorReader.origin());
+    }
+
+    private FilterPlan filter(Setting job, Fields fields) {
+        World world = world(job, fields);
+        Model model = world.model;
         MethodReader methods = new MethodReader(job.get("filter"), model);
         String type = methods.type(filterType);
-        Method method = methods.read(type, classes);
+        Method method = methods.read(type, new OwnClasses(loader));
         job.get("filter").blame(() -> method.bind(model));
         return new FilterPlan(
                 model,
                 method,
                 type,
-                feeds,
-                controls,
-                sensorReader.origin(),
+                world.feeds,
+                world.controls,
+                world.origin,
                 MotionReader.processNoise(job.get("motion")),
                 Stream.concat(model.warnings().stream(), methods.ignored(type)).toList());
     }

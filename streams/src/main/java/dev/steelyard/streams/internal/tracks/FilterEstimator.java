@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** Runs a job's filter on rows. */
 final class FilterEstimator implements Estimator {
     private static final double FAR_FROM_ORIGIN = 200_000;
+    private static final double FAR_FROM_GIVEN_ORIGIN = 1_000_000;
+    private static final String MISPLACED =
+            "An estimate is over 1,000 km from the origin, where the plane distorts distances."
+                    + " Check that the origin, like the fields, is latitude and then longitude.";
     // A whole turn, and room for noise.
     private static final double WIDEST_ANGLE = 7;
     private static final String STRAYED = "A key has strayed over 200 km from its first fix, where the plane distorts"
@@ -150,8 +154,9 @@ final class FilterEstimator implements Estimator {
                     : plane.toLatLon(result.mean[0], result.mean[1]);
             result.extras.put("lat", degrees[0]);
             result.extras.put("lon", degrees[1]);
-            if (plan.origin() == null && Math.hypot(result.mean[0], result.mean[1]) > FAR_FROM_ORIGIN) {
-                result.warnings.add(STRAYED);
+            boolean given = plan.origin() != null;
+            if (Math.hypot(result.mean[0], result.mean[1]) > (given ? FAR_FROM_GIVEN_ORIGIN : FAR_FROM_ORIGIN)) {
+                result.warnings.add(given ? MISPLACED : STRAYED);
             }
         }
         if (learnsNoise) {

@@ -154,7 +154,23 @@ class JobFitTest {
     }
 
     @Test
+    void samplesAJobWithALoss() throws IOException {
+        assertThat(read(GAUGE + "filter: {loss: student-t}", SAMPLE)
+                        .byGibbs(NoisePrior.halfT(), 200, 0, share -> {})
+                        .warnings())
+                .anyMatch(warning -> warning.contains("takes the noise to be Gaussian"));
+    }
+
+    @Test
+    void saysWhenAnOutlierHasMadeTheNoise() throws IOException {
+        assertThat(fit(GAUGE, SAMPLE + "4\n5\n".repeat(30) + "9000\n").warnings())
+                .anyMatch(warning -> warning.contains("Even the fitted noise") && warning.contains("heavy-tailed"));
+    }
+
+    @Test
     void refusesWithTheWayOut() {
+        assertThatThrownBy(() -> read("pair: {type: gamma-poisson, fields: y}", SAMPLE))
+                .hasMessageContaining("A pair job can be run");
         assertThatThrownBy(() -> read(GAUGE.replace("R: 1", "R: 0"), SAMPLE)).hasMessageContaining("no noise to fit");
         String counts = "motion: {type: random-walk, states: [x], q: 1}\nsensors: {g: {type: poisson, fields: [y]}}\n"
                 + "prior: {mean: 0, sd: 1}\nfilter: {type: particle}";
