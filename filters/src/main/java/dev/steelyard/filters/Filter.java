@@ -55,7 +55,7 @@ public final class Filter {
         continuous = model.motion().isContinuous();
         readings = model.sensors().stream().map(Reading::of).toArray(Reading[]::new);
         prior = Gaussian.of(model, model.prior());
-        starter = model.isLinear() ? new KalmanEngine(setup) : null;
+        starter = !model.isLinear() ? null : engine instanceof KalmanEngine kalman ? kalman : new KalmanEngine(setup);
         boolean shadowed =
                 Stream.of(channels).anyMatch(each -> each.trust.loss().needsShadow());
         shadowing = shadowed && model.motion() instanceof GaussianMotion ? new Shadowing(setup, engine) : null;

@@ -66,8 +66,8 @@ class RealSeriesTest {
                 1e-9);
     }
 
-    @Test
-    void co2WithTrendAndSeasons() throws IOException {
+    /** A trend and two yearly harmonics, one step a week. */
+    static Model co2Model() {
         double[][] f = Mat.identity(6).rows();
         f[0][1] = 1;
         for (int i = 2; i < 6; i += 2) {
@@ -77,14 +77,18 @@ class RealSeriesTest {
             f[i + 1][i] = -Math.sin(turn);
             f[i + 1][i + 1] = Math.cos(turn);
         }
-        Model model = Model.of(
+        return Model.of(
                 Motions.linear(
                         f, Mat.diagonal(0.02, 3e-8, 1e-5, 1e-5, 1e-5, 1e-5).rows()),
                 Prior.gaussian(
                         new double[] {315, 0, 0, 0, 0, 0},
                         Mat.diagonal(100, 0.01, 10, 10, 10, 10).rows()),
                 Sensors.linear(new double[][] {{1, 0, 1, 0, 1, 0}}, new double[][] {{0.085}}));
-        Belief belief = run(Filters.kalman(), model, series("co2.csv"));
+    }
+
+    @Test
+    void co2WithTrendAndSeasons() throws IOException {
+        Belief belief = run(Filters.kalman(), co2Model(), series("co2.csv"));
         assertClose(belief.logLikelihood(), -986.4803455, 1e-9);
         assertClose(
                 belief.mean(),

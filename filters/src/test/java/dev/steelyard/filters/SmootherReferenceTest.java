@@ -86,23 +86,8 @@ class SmootherReferenceTest {
 
     @Test
     void co2InsideItsLongestGap() throws IOException {
-        double[][] f = Mat.identity(6).rows();
-        f[0][1] = 1;
-        for (int i = 2; i < 6; i += 2) {
-            double turn = Math.PI * i / 52.1775;
-            f[i][i] = Math.cos(turn);
-            f[i][i + 1] = Math.sin(turn);
-            f[i + 1][i] = -Math.sin(turn);
-            f[i + 1][i + 1] = Math.cos(turn);
-        }
+        Model model = RealSeriesTest.co2Model();
         Mat h = Mat.column(1, 0, 1, 0, 1, 0).t();
-        Model model = Model.of(
-                Motions.linear(
-                        f, Mat.diagonal(0.02, 3e-8, 1e-5, 1e-5, 1e-5, 1e-5).rows()),
-                Prior.gaussian(
-                        new double[] {315, 0, 0, 0, 0, 0},
-                        Mat.diagonal(100, 0.01, 10, 10, 10, 10).rows()),
-                Sensors.linear(h.rows(), new double[][] {{0.085}}));
         // 28 March 1964 is 313 weeks after the first reading.
         Smoothed state = smooth(model, "co2.csv").get(313);
         assertClose(h.times(Mat.column(state.mean())).get(0, 0), 321.1627861, 1e-9);

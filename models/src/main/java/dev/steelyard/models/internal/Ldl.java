@@ -23,8 +23,8 @@ public final class Ldl {
     public final double[] variance;
     /** L: {@code lower[i][k]} is for component i, present or not, and place k. */
     public final double[][] lower;
-    /** What the present components leave unexplained of the absent ones: the Schur complement, flat. */
-    public final double[] remainder;
+    // What the components eliminated so far leave unexplained: the Schur complement, flat.
+    private final double[] remainder;
 
     private final int size;
     private int count;

@@ -87,8 +87,7 @@ public final class Shadowing {
         Gaussian main = engine.prediction(estimate, still, channel);
         channel.eta = eta;
         Frame frame = frames[channel.index];
-        recursion.prepare(main, channel);
-        frame.whiten(recursion.rows(channel), main);
+        frame.whiten(recursion.prepare(main, channel), main);
         double squaredInnovation = frame.distance(0, 1);
         double widening = Math.max(channel.outcome.nis, factorFor(squaredInnovation, frame));
         frame.diagonalise();
@@ -134,8 +133,7 @@ public final class Shadowing {
     private double sizeKick(Gaussian main, Channel channel, Interval step, double squaredInnovation) {
         recursion.kick(main, step, kick);
         Frame frame = frames[channel.index];
-        recursion.prepare(main, channel);
-        frame.whiten(recursion.rows(channel), kick);
+        frame.whiten(recursion.prepare(main, channel), kick);
         return factorFor(squaredInnovation, frame);
     }
 

@@ -4,10 +4,7 @@ import dev.steelyard.filters.Belief;
 import dev.steelyard.filters.Filter;
 import dev.steelyard.filters.Filters;
 import dev.steelyard.filters.Method;
-import dev.steelyard.filters.NiwMethod;
-import dev.steelyard.filters.NoiseLearningMethod;
 import dev.steelyard.filters.ParticleMethod;
-import dev.steelyard.filters.SelfTuningMethod;
 import dev.steelyard.filters.diagnostics.InnovationCheck;
 import dev.steelyard.filters.fitting.Fit;
 import dev.steelyard.filters.fitting.GibbsSampler;
@@ -99,7 +96,7 @@ public final class JobFit {
                 .draws(draws)
                 .seed(seed)
                 .progress(progress);
-        if (learnsNoise() || !text.filterSettings("loss").isEmpty()) {
+        if (plan.filter().learnsNoise() || !text.filterSettings("loss").isEmpty()) {
             warnings.add("Gibbs sampling takes the noise to be Gaussian and constant, whatever the job's filter does."
                     + " Outliers will inflate it.");
         }
@@ -121,14 +118,9 @@ public final class JobFit {
         return new FittedJob(printed(noise, posterior.medians()), "gibbs", Double.NaN, table, List.copyOf(warnings));
     }
 
-    private boolean learnsNoise() {
-        Method own = plan.method();
-        return own instanceof NiwMethod || own instanceof NoiseLearningMethod || own instanceof SelfTuningMethod;
-    }
-
     /** The job's filter with its gates wide open, unless another gives a better likelihood of the job's noise. */
     private Method method() {
-        if (learnsNoise()) {
+        if (plan.filter().learnsNoise()) {
             warnings.add("The job's filter learns the noise, and takes the job's as a first guess only."
                     + " So the noise was fitted under the plain Kalman filter, and outliers will inflate it.");
             return Filters.unscented();
