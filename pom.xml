@@ -44,6 +44,13 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-bom</artifactId>
+        <version>1.18.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
@@ -63,6 +70,11 @@
       <dependency>
         <groupId>dev.steelyard</groupId>
         <artifactId>steelyard-streams</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.steelyard</groupId>
+        <artifactId>steelyard-bench</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

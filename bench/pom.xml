@@ -10,12 +10,17 @@
   </parent>
 
   <artifactId>steelyard-bench</artifactId>
-  <description>Speed benchmarks against peers.</description>
+  <description>Which filter is better: comparisons, reports, and speed benchmarks against peers.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.steelyard</groupId>
-      <artifactId>steelyard-filters</artifactId>
+      <artifactId>steelyard-streams</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
     </dependency>
     <!-- Provided, so that JMH and the peers never reach the command's class path. -->
     <dependency>
@@ -29,6 +34,16 @@
       <artifactId>hipparchus-filtering</artifactId>
       <version>4.0.3</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -18,6 +18,14 @@
       <artifactId>steelyard-demos</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.steelyard</groupId>
+      <artifactId>steelyard-bench</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
