@@ -27,8 +27,10 @@ final class BrokerCommand implements Task {
     @Override
     public void run(Console console) throws IOException {
         EmbeddedBroker broker = folder == null ? EmbeddedBroker.start(port) : EmbeddedBroker.start(port, folder);
-        console.closeOnExit(broker);
-        console.out().write(("listening on " + broker.bootstrapServer() + "\n").getBytes(StandardCharsets.UTF_8));
-        broker.await();
+        try (broker) {
+            Exit.stopsOnSignal(broker, console);
+            console.out().write(("listening on " + broker.bootstrapServer() + "\n").getBytes(StandardCharsets.UTF_8));
+            broker.await();
+        }
     }
 }

@@ -29,15 +29,4 @@ record Console(InputStream in, OutputStream out, PrintStream err, boolean showsP
     void say(String line) {
         err.println(showsProgress ? "\r\u001b[K" + line : line);
     }
-
-    /** Closes a service when the process is told to end. */
-    void closeOnExit(AutoCloseable service) {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            try {
-                service.close();
-            } catch (Exception e) {
-                say("steelyard: did not end cleanly: " + e);
-            }
-        }));
-    }
 }

@@ -36,7 +36,8 @@ final class KafkaOptions {
             }
         }
         Map<String, Object> settings = new HashMap<>();
-        properties.forEach((name, value) -> settings.put(name.toString(), value));
+        properties.forEach((name, value) -> settings.put(
+                name.toString().replace("\uFEFF", ""), value.toString().strip()));
         settings.put(
                 BOOTSTRAP,
                 bootstrapServer != null ? bootstrapServer : settings.getOrDefault(BOOTSTRAP, "127.0.0.1:9092"));

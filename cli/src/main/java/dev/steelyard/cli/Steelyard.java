@@ -54,7 +54,7 @@ public final class Steelyard {
                 .putIfAbsent(
                         "org.slf4j.simpleLogger.defaultLogLevel",
                         List.of(arguments).contains("--verbose") ? "warn" : "off");
-        System.exit(run(Console.system(), arguments));
+        Exit.after(() -> run(Console.system(), arguments));
     }
 
     static int run(Console console, String... arguments) {

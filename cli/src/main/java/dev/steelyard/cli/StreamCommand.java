@@ -2,9 +2,14 @@ package dev.steelyard.cli;
 
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.kafka.FilterStream;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -13,8 +18,8 @@ import picocli.CommandLine.Option;
 /** steelyard stream. */
 @Command(
         name = "stream",
-        description = "Filter a Kafka topic, exactly once, until stopped.",
-        footer = {"", "Example: steelyard stream examples/track.yaml --input fixes --output tracks"})
+        description = "Filter Kafka topics until stopped.",
+        footer = {"", "Example: steelyard stream examples/track.yaml --input fixes --output tracks --metrics 9464"})
 final class StreamCommand implements Task {
     @Mixin
     JobOptions job = new JobOptions();
@@ -22,8 +27,9 @@ final class StreamCommand implements Task {
     @Mixin
     KafkaOptions kafka = new KafkaOptions();
 
-    @Option(names = "--input", paramLabel = "TOPIC", required = true, description = "Readings, as JSON objects.")
-    String input = "";
+    @Option(names = "--input", paramLabel = "TOPIC", description = "Readings; by default the job's input.topic.")
+    @Nullable
+    String input;
 
     @Option(names = "--output", paramLabel = "TOPIC", description = "Estimates; by default INPUT-estimates.")
     @Nullable
@@ -43,13 +49,50 @@ final class StreamCommand implements Task {
     @Option(
             names = "--state-dir",
             paramLabel = "FOLDER",
-            description = "Kafka Streams' own folder; one for each instance.")
+            description = "One for each instance. If it lasts, a restart after a crash is quick.")
     @Nullable
     Path stateDir;
 
+    @Option(names = "--at-least-once", description = "Less latency than exactly once; a crash may repeat estimates.")
+    boolean atLeastOnce;
+
+    @Option(
+            names = "--metrics",
+            paramLabel = "[HOST:]PORT",
+            description = "Serve metrics for Prometheus; by default on 127.0.0.1 alone.")
+    @Nullable
+    String metrics;
+
     @Override
     public void run(Console console) throws IOException {
+        FilterStream.Builder builder = builder(console);
+        if (metrics == null) {
+            filter(builder, new SimpleMeterRegistry(), console);
+            return;
+        }
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        try (MetricsServer server = new MetricsServer(metrics, registry)) {
+            filter(builder, registry, console, "Metrics are at " + server.url());
+        }
+    }
+
+    private static void filter(FilterStream.Builder builder, MeterRegistry meters, Console console, String... notes)
+            throws IOException {
+        try (FilterStream stream = builder.metrics(meters).start();
+                StatusLine status = new StatusLine(meters, console)) {
+            Exit.stopsOnSignal(stream, console);
+            console.say("Filtering " + builder + ". Ctrl-C ends it.");
+            Stream.of(notes).forEach(console::say);
+            stream.await();
+            console.say("Stopped. " + status.totals());
+        }
+    }
+
+    private FilterStream.Builder builder(Console console) throws IOException {
         Plan plan = job.load();
+        if (input == null && plan.input().topic().isEmpty()) {
+            throw new IllegalArgumentException("give --input TOPIC, or name the topic in the job's input.topic");
+        }
         plan.warnings().forEach(warning -> console.say("Warning: " + warning));
         Map<String, Object> settings = kafka.settings();
         if (applicationId != null) {
@@ -58,18 +101,14 @@ final class StreamCommand implements Task {
         if (stateDir != null) {
             settings.put("state.dir", stateDir.toString());
         }
-        FilterStream.Builder builder = FilterStream.of(plan, String.valueOf(settings.get("bootstrap.servers")), input)
+        FilterStream.Builder builder = FilterStream.of(plan, String.valueOf(settings.get("bootstrap.servers")))
                 .onRejection(new FewRejections(console, "see the rejects topic"));
-        builder = output == null ? builder : builder.output(output);
-        builder = rejects == null ? builder : builder.rejects(rejects);
         for (Map.Entry<String, Object> setting : settings.entrySet()) {
             builder = builder.setting(setting.getKey(), setting.getValue());
         }
-        try (FilterStream stream = builder.start()) {
-            console.closeOnExit(stream);
-            console.say("Filtering " + input + " into " + (output == null ? input + "-estimates" : output)
-                    + ". Ctrl-C ends it.");
-            stream.await();
-        }
+        builder = input == null ? builder : builder.input(input);
+        builder = output == null ? builder : builder.output(output);
+        builder = rejects == null ? builder : builder.rejects(rejects);
+        return atLeastOnce ? builder.atLeastOnce() : builder;
     }
 }

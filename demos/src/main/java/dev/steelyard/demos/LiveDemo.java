@@ -71,7 +71,8 @@ public final class LiveDemo {
                         .all()
                         .get();
                 for (String filter : FILTERS) {
-                    streams.add(FilterStream.of(Job.parse(JOB.formatted(filter)), broker.bootstrapServer(), FIXES)
+                    streams.add(FilterStream.of(Job.parse(JOB.formatted(filter)), broker.bootstrapServer())
+                            .input(FIXES)
                             .output(filter)
                             .setting("state.dir", state.toString())
                             .start());

@@ -1,5 +1,11 @@
 package dev.steelyard.streams;
 
+import static dev.steelyard.streams.Kafka.NOW;
+import static dev.steelyard.streams.Kafka.client;
+import static dev.steelyard.streams.Kafka.create;
+import static dev.steelyard.streams.Kafka.read;
+import static dev.steelyard.streams.Kafka.send;
+import static dev.steelyard.streams.Kafka.start;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,53 +13,29 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.steelyard.streams.internal.kafka.Cluster;
-import dev.steelyard.streams.internal.kafka.Receiver;
 import dev.steelyard.streams.internal.kafka.Sender;
 import dev.steelyard.streams.internal.rows.DecimalMark;
-import dev.steelyard.streams.kafka.EmbeddedBroker;
 import dev.steelyard.streams.kafka.FilterStream;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ExtendWith(Kafka.class)
 @Timeout(120)
 class KafkaTest {
-    private static final long NOW = System.currentTimeMillis();
-    private static EmbeddedBroker broker;
-    private static Map<String, Object> client;
-    private static KafkaProducer<String, String> producer;
-
-    @TempDir
-    Path folder;
-
-    @BeforeAll
-    static void startBroker() throws IOException {
-        broker = EmbeddedBroker.start(0);
-        client = Map.of("bootstrap.servers", broker.bootstrapServer());
-        producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer());
-    }
-
-    @AfterAll
-    static void stopBroker() throws IOException {
-        producer.close();
-        broker.close();
-    }
-
     // A key's rows arrive under one key in the first half and another in the second, on other partitions.
     @ParameterizedTest
     @ValueSource(strings = {"noise-learning", "particle"})
@@ -125,6 +107,7 @@ class KafkaTest {
                     .extracting(each -> each.get("time").asLong())
                     .containsExactly(NOW, NOW + 60_000);
             List<JsonNode> rejects = read("bad-rejects", 4);
+            rejects.sort(Comparator.comparingInt(each -> each.get("offset").asInt()));
             assertThat(rejects)
                     .extracting(each -> each.get("topic").asText() + " " + each.get("partition") + " "
                             + each.get("offset") + " " + each.get("status").asText())
@@ -167,7 +150,7 @@ class KafkaTest {
     }
 
     @Test
-    void anotherLayoutStopsTheStreamAndLosesNothing() throws Exception {
+    void anotherLayoutIsRefusedAtTheStartAndLosesNothing() throws Exception {
         String job = Run.level("time: t");
         create("layout", 1);
         send("layout", "a", NOW, row(0));
@@ -175,12 +158,81 @@ class KafkaTest {
             read("layout-estimates", 1);
         }
         send("layout", "a", NOW, row(1));
-        try (FilterStream stream = start(job.replace("states: x", "states: z"), "layout")) {
-            assertThatThrownBy(stream::await).hasMessageContainingAll("key \"a\"", "[x]", "[z]", "new application id");
-        }
+        assertThatThrownBy(() -> start(job.replace("states: x", "states: z"), "layout"))
+                .isInstanceOf(JobException.class)
+                .hasMessageContainingAll("[x]", "[z]", "new application id");
+        assertThatThrownBy(() -> start(job + "filter: {type: particle}", "layout"))
+                .hasMessageContainingAll("kalman", "1000 particles");
+        assertThatThrownBy(() -> start(Run.level("key: id"), "layout"))
+                .hasMessageContainingAll("own record key", "new application id");
         try (FilterStream stream = start(job.replace("q: 1", "q: 2"), "layout")) {
             assertThat(read("layout-estimates", 2).get(1).at("/covariance/0/0").asDouble())
                     .isEqualTo(0.75);
+        }
+        try (Admin admin = Admin.create(client);
+                Cluster cluster = new Cluster(client)) {
+            admin.createPartitions(Map.of("layout", NewPartitions.increaseTo(2)))
+                    .all()
+                    .get();
+            while (cluster.partitions("layout").size() < 2) {
+                Thread.sleep(20);
+            }
+        }
+        assertThatThrownBy(() -> start(job, "layout")).hasMessageContaining("now has 2 partitions");
+    }
+
+    // As after a crash between storing the track and committing the offset.
+    @Test
+    void atLeastOnceDoesNotWeighAReadingTwice() throws Exception {
+        create("again", 1);
+        send("again", "a", NOW, "{\"y\": 0}");
+        var builder = Kafka.stream(Job.parse(Run.level(""))).input("again").atLeastOnce();
+        try (FilterStream stream = builder.start()) {
+            read("again-estimates", 1);
+        }
+        try (Admin admin = Admin.create(client)) {
+            admin.alterConsumerGroupOffsets(
+                            "steelyard-again-estimates",
+                            Map.of(new TopicPartition("again", 0), new OffsetAndMetadata(0)))
+                    .all()
+                    .get();
+        }
+        send("again", "a", NOW, "{\"y\": 6}");
+        try (FilterStream stream = builder.start()) {
+            assertThat(read("again-estimates", 2).get(1).at("/state/x").asDouble())
+                    .isEqualTo(3);
+            assertThat(read("again-rejects", 1).get(0).get("status").asText()).isEqualTo("repeat");
+            assertThatThrownBy(builder::start).hasMessageContaining("is using the state folder");
+        }
+    }
+
+    // A key a minute, each idle at once. The other partition's backlog is a day behind, and its key must outlive them.
+    @Test
+    void memoryStaysBoundedWhileKeysComeAndGo() throws Exception {
+        create("churn", 2);
+        long start = NOW - 86_400_000;
+        send(new ProducerRecord<>("churn", 1, start - 86_400_000, null, Kafka.bytes(row(0))));
+        var meters = new SimpleMeterRegistry();
+        var builder = Kafka.stream(Job.parse(Run.level("key: id, time: t, expire: 60")))
+                .input("churn")
+                .metrics(meters);
+        try (FilterStream stream = builder.start()) {
+            read("churn-estimates", 1);
+            for (int minute = 0; minute < 200; minute++) {
+                send(new ProducerRecord<>(
+                        "churn",
+                        0,
+                        start + 60_000 * minute,
+                        null,
+                        Kafka.bytes("{\"t\": 0, \"y\": 0, \"id\": " + minute + "}")));
+            }
+            read("churn-estimates", 201);
+            assertThat(meters.get("steelyard.keys").gauge().value()).isBetween(2.0, 20.0);
+            send(new ProducerRecord<>("churn", 1, start - 86_399_000, null, Kafka.bytes(row(0))));
+            assertThat(read("churn-estimates", 202))
+                    .filteredOn(each -> each.get("key").asText().equals("a"))
+                    .extracting(each -> each.at("/covariance/0/0").asDouble())
+                    .containsExactly(1.0, 0.5);
         }
     }
 
@@ -195,41 +247,13 @@ class KafkaTest {
     }
 
     @Test
-    void theInputMustExistAndNotBeTheOutput() {
-        var builder = FilterStream.of(Job.parse(Run.level("")), broker.bootstrapServer(), "absent");
+    void theInputMustExistAndNotBeTheOutput() throws IOException {
+        var builder = Kafka.stream(Job.parse(Run.level(""))).input("absent");
         assertThatThrownBy(builder::start).hasMessage("the input topic absent does not exist");
         assertThatThrownBy(builder.output("absent")::start).hasMessageContaining("its own output");
     }
 
     private static String row(long time) {
         return "{\"id\": \"a\", \"t\": " + time + ", \"y\": 1}";
-    }
-
-    private static void create(String topic, int partitions) throws IOException {
-        try (Cluster cluster = new Cluster(client)) {
-            cluster.ensure(topic, partitions);
-        }
-    }
-
-    private static void send(String topic, String key, long timestamp, String value) throws Exception {
-        producer.send(new ProducerRecord<>(topic, null, timestamp, key, value)).get();
-    }
-
-    // Each start has a new folder, so that all it knows comes from the changelog. A failed stream holds its
-    // partitions until its session ends, so that is short.
-    private FilterStream start(String job, String topic) throws IOException {
-        return FilterStream.of(Job.parse(job), broker.bootstrapServer(), topic)
-                .setting("state.dir", Files.createTempDirectory(folder, "state").toString())
-                .setting("session.timeout.ms", 6000)
-                .setting("heartbeat.interval.ms", 500)
-                .start();
-    }
-
-    private static List<JsonNode> read(String topic, int count) throws IOException {
-        var bytes = new ByteArrayOutputStream();
-        new Receiver(topic, true, count, Duration.ofSeconds(60)).copyTo(client, bytes, notice -> {});
-        List<JsonNode> values = Run.lines(bytes);
-        assertThat(values).hasSize(count);
-        return values;
     }
 }

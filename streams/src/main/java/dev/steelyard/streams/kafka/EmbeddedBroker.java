@@ -33,7 +33,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     private final Path folder;
     private final boolean temporary;
 
-    private EmbeddedBroker(int wantedPort, Path folder, boolean temporary) throws IOException {
+    private EmbeddedBroker(int wantedPort, Path folder, boolean temporary, Map<String, ?> further) throws IOException {
         this.folder = folder;
         this.temporary = temporary;
         int controllerPort;
@@ -46,21 +46,26 @@ public final class EmbeddedBroker implements AutoCloseable {
             if (!Files.exists(folder.resolve("meta.properties"))) {
                 format();
             }
-            server = new KafkaRaftServer(new KafkaConfig(settings(controllerPort), false), Time.SYSTEM);
+            server = new KafkaRaftServer(new KafkaConfig(settings(controllerPort, further), false), Time.SYSTEM);
             server.startup();
         } catch (Exception e) { // Kafka's formatter declares no narrower type
-            throw Cluster.failure("the broker cannot start in " + folder, e);
+            throw Cluster.failure("the broker cannot start in " + folder, e, further);
         }
     }
 
     /** Starts on a port, or on a free one if that is 0, with topics that last until it is closed. */
     public static EmbeddedBroker start(int port) throws IOException {
-        return new EmbeddedBroker(port, Files.createTempDirectory("steelyard-broker"), true);
+        return new EmbeddedBroker(port, Files.createTempDirectory("steelyard-broker"), true, Map.of());
     }
 
     /** The same, with topics that are kept in a folder from one start to the next. */
     public static EmbeddedBroker start(int port, Path folder) throws IOException {
-        return new EmbeddedBroker(port, Files.createDirectories(folder).toAbsolutePath(), false);
+        return start(port, folder, Map.of());
+    }
+
+    /** The same, with further broker settings. Among them, security.protocol secures its one listener, named CLIENT. */
+    public static EmbeddedBroker start(int port, Path folder, Map<String, ?> settings) throws IOException {
+        return new EmbeddedBroker(port, Files.createDirectories(folder).toAbsolutePath(), false, settings);
     }
 
     /** The address for clients: 127.0.0.1:PORT. */
@@ -74,7 +79,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
         server.shutdown();
         server.awaitShutdown();
         if (temporary) {
@@ -86,7 +91,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         try {
             return new ServerSocket(port, 1, InetAddress.getAllByName(HOST)[0]);
         } catch (IOException e) {
-            throw Cluster.failure("cannot listen on " + HOST + ":" + port, e);
+            throw Cluster.failure("cannot listen on " + HOST + ":" + port, e, Map.of());
         }
     }
 
@@ -102,13 +107,13 @@ public final class EmbeddedBroker implements AutoCloseable {
                 .run();
     }
 
-    private Map<String, Object> settings(int controllerPort) {
+    private Map<String, Object> settings(int controllerPort, Map<String, ?> further) {
         Map<String, Object> settings = new HashMap<>();
         String controller = HOST + ":" + controllerPort;
         settings.put("process.roles", "broker,controller");
         settings.put("node.id", NODE);
         settings.put("log.dirs", folder.toString());
-        settings.put("listeners", "PLAINTEXT://" + bootstrapServer() + "," + CONTROLLER + "://" + controller);
+        settings.put("inter.broker.listener.name", "CLIENT");
         settings.put("controller.listener.names", CONTROLLER);
         settings.put("controller.quorum.voters", NODE + "@" + controller);
         settings.put("auto.create.topics.enable", false);
@@ -121,6 +126,10 @@ public final class EmbeddedBroker implements AutoCloseable {
         settings.put("group.initial.rebalance.delay.ms", 0);
         // The default takes 128 MB at the start.
         settings.put("log.cleaner.dedupe.buffer.size", 16L << 20);
+        settings.putAll(further);
+        Object protocol = settings.getOrDefault("security.protocol", "PLAINTEXT");
+        settings.put("listener.security.protocol.map", "CLIENT:" + protocol + "," + CONTROLLER + ":PLAINTEXT");
+        settings.put("listeners", "CLIENT://" + bootstrapServer() + "," + CONTROLLER + "://" + controller);
         return settings;
     }
 }

@@ -1,40 +1,65 @@
 package dev.steelyard.streams.kafka;
 
 import dev.steelyard.streams.Job;
+import dev.steelyard.streams.internal.job.Input;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.kafka.Cluster;
 import dev.steelyard.streams.internal.kafka.JobTopology;
-import dev.steelyard.streams.internal.tracks.Verdict;
+import dev.steelyard.streams.internal.kafka.Limits;
+import dev.steelyard.streams.internal.kafka.Meters;
+import dev.steelyard.streams.internal.kafka.Ordering;
+import dev.steelyard.streams.internal.kafka.Pipeline;
+import dev.steelyard.streams.internal.kafka.Preflight;
+import dev.steelyard.streams.internal.kafka.Secrets;
+import dev.steelyard.streams.internal.kafka.Tuning;
+import dev.steelyard.streams.internal.rows.Row;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.Produced;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job running on Kafka Streams: JSON readings in, estimates and rejections out, exactly once, with one belief for
- * each key in a changelogged store. Started again under the same application id, it goes on where it left off.
+ * A job running on Kafka Streams: readings in, estimates and rejections out, with one belief for each key in a
+ * changelogged store. Started again under the same application id, it goes on where it left off.
  */
 public final class FilterStream implements AutoCloseable {
-    private static final Duration CLOSING = Duration.ofSeconds(30);
-    private static final int BATCH_BYTES = 262_144;
+    private static final Duration CLOSING = Duration.ofSeconds(20);
 
     private final KafkaStreams streams;
+    private final Meters meters;
+    private final Map<String, Object> settings;
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile @Nullable Throwable failure;
 
-    private FilterStream(KafkaStreams streams) {
+    private FilterStream(KafkaStreams streams, Meters meters, Map<String, Object> settings) {
         this.streams = streams;
+        this.meters = meters;
+        this.settings = settings;
         streams.setUncaughtExceptionHandler(error -> {
+            // However long the brokers are away, the stream waits for them.
+            if (Cluster.rootOf(error) instanceof RetriableException) {
+                return StreamThreadExceptionResponse.REPLACE_THREAD;
+            }
             failure = error;
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
@@ -43,18 +68,13 @@ public final class FilterStream implements AutoCloseable {
                 ended.countDown();
             }
         });
+        meters.watch(streams);
         streams.start();
     }
 
-    /** The options of a job on this input topic. */
-    public static Builder of(Job job, String bootstrapServer, String input) {
-        return new Builder(
-                Plan.of(job),
-                input,
-                input + "-estimates",
-                input + "-rejects",
-                Map.of(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServer),
-                rejection -> {});
+    /** The options of a job on a cluster. */
+    public static Builder of(Job job, String bootstrapServer) {
+        return new Builder(Plan.of(job)).setting(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServer);
     }
 
     /** Waits until it is closed. If it stops for any other reason, that is thrown. */
@@ -66,97 +86,155 @@ public final class FilterStream implements AutoCloseable {
         }
         Throwable cause = failure;
         if (cause != null) {
-            throw Cluster.failure("the stream stopped", cause);
+            throw Cluster.failure("the stream stopped", cause, settings);
         }
     }
 
-    /** Commits and stops. It leaves its group, so that the next instance need not wait for it. */
+    /** Commits and stops. It leaves its group, so that other instances take over at once. */
     @Override
-    public void close() {
+    public synchronized void close() {
         streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
                 .withTimeout(CLOSING));
+        meters.close();
+        ended.countDown();
     }
 
     /** The options of a stream. Immutable. */
     public static final class Builder {
         private final Plan plan;
-        private final String input;
-        private final String output;
-        private final String rejects;
-        private final Map<String, Object> settings;
-        private final Consumer<String> onRejection;
+        private List<String> inputs;
+        private @Nullable String output;
+        private @Nullable String rejects;
+        private final Map<String, Object> settings = new HashMap<>();
+        private MeterRegistry registry = new CompositeMeterRegistry();
+        private Consumer<String> onRejection = rejection -> {};
 
-        private Builder(
-                Plan plan,
-                String input,
-                String output,
-                String rejects,
-                Map<String, Object> settings,
-                Consumer<String> onRejection) {
+        private Builder(Plan plan) {
             this.plan = plan;
-            this.input = input;
-            this.output = output;
-            this.rejects = rejects;
-            this.settings = settings;
-            this.onRejection = onRejection;
+            inputs = plan.inputs().stream().map(Input::topic).toList();
         }
 
-        /** The topic of estimates; by default INPUT-estimates. */
+        /** The topic of readings, in place of the job's {@code input.topic}. */
+        public Builder input(String topic) {
+            if (inputs.size() > 1) {
+                throw new IllegalArgumentException(
+                        "the job names its input topics, " + inputs + ", so no other can be given");
+            }
+            return with(copy -> copy.inputs = List.of(topic));
+        }
+
+        /** The topic of estimates; by default INPUT-estimates, after the first input. */
         public Builder output(String topic) {
-            return new Builder(plan, input, topic, rejects, settings, onRejection);
+            return with(copy -> copy.output = topic);
         }
 
         /** The topic of rejected records; by default INPUT-rejects. */
         public Builder rejects(String topic) {
-            return new Builder(plan, input, output, topic, settings, onRejection);
+            return with(copy -> copy.rejects = topic);
+        }
+
+        /** Gives up transactions for latency. After a crash, some estimates may be written twice. */
+        public Builder atLeastOnce() {
+            return setting(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.AT_LEAST_ONCE);
         }
 
         /** Any Kafka Streams or client setting. The application.id is by default steelyard-OUTPUT. */
         public Builder setting(String name, Object value) {
-            Map<String, Object> changed = new HashMap<>(settings);
-            changed.put(name, value);
-            return new Builder(plan, input, output, rejects, changed, onRejection);
+            return with(copy -> copy.settings.put(name, value));
+        }
+
+        /** Keeps the stream's metrics, whose names start with "steelyard.", in a registry. */
+        public Builder metrics(MeterRegistry meters) {
+            return with(copy -> copy.registry = meters);
         }
 
         /** Is told each rejected record's origin and cause, on a stream thread. After a crash it may be told again. */
         public Builder onRejection(Consumer<String> listener) {
-            return new Builder(plan, input, output, rejects, settings, listener);
+            return with(copy -> copy.onRejection = listener);
         }
 
-        /** Creates the output and rejects topics if they are missing, and starts. A new application reads from the start. */
+        /**
+         * Creates the output and rejects topics if they are missing, and starts. A new application reads from the start.
+         *
+         * @throws JobException if the job cannot open the stored beliefs, or its own are too large for the broker
+         * @throws IOException if the broker does not answer or refuses, or an input topic is missing
+         */
         public FilterStream start() throws IOException {
-            if (input.equals(output) || input.equals(rejects)) {
-                throw new IllegalArgumentException("the stream would read its own output: " + input + " is used twice");
-            }
-            try (Cluster cluster = new Cluster(settings)) {
-                int partitions = cluster.partitions(input).size();
-                if (partitions == 0) {
-                    throw new IOException("the input topic " + input + " does not exist");
-                }
-                cluster.ensure(output, partitions);
-                cluster.ensure(rejects, partitions);
-            }
+            requireDistinctTopics();
+            Map<String, Object> all = Tuning.of(settings);
+            String application = all.computeIfAbsent(StreamsConfig.APPLICATION_ID_CONFIG, id -> "steelyard-" + output())
+                    .toString();
             try {
-                return new FilterStream(
-                        new KafkaStreams(JobTopology.of(plan, input, output, rejects, this::report), config()));
+                StreamsConfig config = new StreamsConfig(all);
+                Limits limits;
+                try (Cluster cluster = Cluster.of(config)) {
+                    limits = new Preflight(plan, config, cluster).run(inputs, output(), rejects());
+                }
+                Tuning.fitBatches(all, limits);
+                Tuning.nameInstance(all, config);
+                Meters meters = new Meters(registry, application);
+                Pipeline pipeline =
+                        new Pipeline(plan, JobTopology.TRACKS, limits, meters, Tuning.replays(all), onRejection);
+                return new FilterStream(new KafkaStreams(topology(pipeline, all), new StreamsConfig(all)), meters, all);
+            } catch (ConfigException e) {
+                throw new IllegalArgumentException(Secrets.hide(Row.firstLine(e), all));
             } catch (KafkaException e) {
-                throw Cluster.failure("the stream cannot start", e);
+                throw Row.firstLine(e).contains("same state directory")
+                        ? new IOException(
+                                "another instance of " + application + " is using the state folder: give each its own",
+                                e)
+                        : Cluster.failure("the stream cannot start", e, all);
             }
         }
 
-        private void report(Verdict verdict) {
-            if (verdict instanceof Verdict.Rejection rejection) {
-                onRejection.accept(rejection.toString());
+        /** The topics, for people. */
+        @Override
+        public String toString() {
+            return String.join(", ", inputs) + " into " + output() + ", with rejections in " + rejects();
+        }
+
+        private Builder with(Consumer<Builder> change) {
+            Builder copy = new Builder(plan);
+            copy.inputs = inputs;
+            copy.output = output;
+            copy.rejects = rejects;
+            copy.settings.putAll(settings);
+            copy.registry = registry;
+            copy.onRejection = onRejection;
+            change.accept(copy);
+            return copy;
+        }
+
+        private String output() {
+            return Objects.requireNonNullElse(output, inputs.get(0) + "-estimates");
+        }
+
+        private String rejects() {
+            return Objects.requireNonNullElse(rejects, inputs.get(0) + "-rejects");
+        }
+
+        private void requireDistinctTopics() {
+            if (inputs.contains("")) {
+                throw new IllegalArgumentException(
+                        "there is no input topic: give one, or name it in the job's input.topic");
+            }
+            for (String topic : List.of(output(), rejects())) {
+                if (inputs.contains(topic)) {
+                    throw new IllegalArgumentException(
+                            "the stream would read its own output: " + topic + " is used twice");
+                }
             }
         }
 
-        private StreamsConfig config() {
-            Map<String, Object> all = new HashMap<>(settings);
-            all.putIfAbsent(StreamsConfig.APPLICATION_ID_CONFIG, "steelyard-" + output);
-            all.putIfAbsent(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
-            all.putIfAbsent(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-            all.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, BATCH_BYTES);
-            return new StreamsConfig(all);
+        private Topology topology(Pipeline pipeline, Map<String, Object> all) {
+            Serde<byte[]> bytes = Serdes.ByteArray();
+            StreamsBuilder builder = new StreamsBuilder();
+            JobTopology job = JobTopology.after(
+                    builder.stream(inputs, Consumed.with(bytes, bytes).withTimestampExtractor(new Ordering(plan, all))),
+                    pipeline);
+            job.estimates().to(output(), Produced.with(bytes, bytes));
+            job.rejections().to(rejects(), Produced.with(bytes, bytes));
+            return builder.build();
         }
     }
 }

@@ -15,6 +15,7 @@ import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.output.Csv;
 import dev.steelyard.streams.internal.output.Records;
 import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Fields;
 import dev.steelyard.streams.internal.rows.Numbers;
@@ -39,6 +40,7 @@ public final class SimulatedRows {
     private final Fields fields;
     private final FilterPlan plan;
     private final Input input;
+    private final List<Input> inputs;
     private final List<Simulation> paths;
     private final BigDecimal interval;
 
@@ -51,6 +53,7 @@ public final class SimulatedRows {
         plan = job.filter();
         fields = job.fields();
         input = job.input();
+        inputs = job.inputs();
         if (keys > 1 && input.key().isEmpty()) {
             throw new JobException("the job could not tell " + keys + " keys apart: give it input.key");
         }
@@ -72,7 +75,7 @@ public final class SimulatedRows {
         if (json) {
             return Sink.jsonLines(out, (generator, row) -> Records.write(generator, row, labels));
         }
-        Set<String> columns = new LinkedHashSet<>(labels(0, 0).keySet());
+        Set<String> columns = new LinkedHashSet<>(labels(input, 0, 0).keySet());
         fields.all().forEach(field -> columns.add(field.name()));
         plan.model().states().forEach(state -> columns.add("true_" + state));
         return new Csv<>(
@@ -81,28 +84,41 @@ public final class SimulatedRows {
                 row -> columns.stream().map(name -> row.getOrDefault(name, "")).toList());
     }
 
-    /** Writes every key's rows for one step: one row, or one for each sensor if rows name their sensor. */
+    /** Writes every key's rows for one step: a row for each input, or for each of its sensors if rows name them. */
     public void writeStep(long step, Sink<Map<String, String>> sink) throws IOException {
         double time = interval.multiply(BigDecimal.valueOf(step)).doubleValue();
-        Field sensorField = input.sensor();
         for (int key = 0; key < paths.size(); key++) {
-            Map<String, String> row = labels(key, step);
-            for (Feed feed : plan.feeds()) {
-                putReading(row, feed, paths.get(key), time);
-                if (sensorField != null) {
-                    row.put(sensorField.name(), feed.sensor().name());
-                    sink.write(withTruth(row, paths.get(key)));
-                    row = labels(key, step);
-                }
-            }
-            if (sensorField == null) {
-                sink.write(withTruth(row, paths.get(key)));
+            for (Input each : inputs) {
+                writeRows(each, labels(each, key, step), paths.get(key), time, sink);
             }
         }
     }
 
-    private Map<String, String> labels(int key, long step) {
+    private void writeRows(
+            Input of, Map<String, String> labels, Simulation path, double time, Sink<Map<String, String>> sink)
+            throws IOException {
+        Field sensorField = of.sensor();
+        Map<String, String> row = new LinkedHashMap<>(labels);
+        for (Feed feed : plan.feeds()) {
+            if (of.sensors().contains(feed.sensor().name())) {
+                putReading(row, feed, path, time);
+                if (sensorField != null) {
+                    row.put(sensorField.name(), feed.sensor().name());
+                    sink.write(withTruth(row, path));
+                    row = new LinkedHashMap<>(labels);
+                }
+            }
+        }
+        if (sensorField == null) {
+            sink.write(withTruth(row, path));
+        }
+    }
+
+    private Map<String, String> labels(Input input, int key, long step) {
         Map<String, String> row = new LinkedHashMap<>();
+        if (inputs.size() > 1) {
+            row.put(Envelope.TOPIC, input.topic());
+        }
         input.key().forEach(field -> row.put(field.name(), "k" + (key + 1)));
         Field time = input.time();
         if (time != null) {

@@ -1,18 +1,27 @@
 package dev.steelyard.streams.internal.job;
 
+import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.streams.internal.rows.Clock;
 import dev.steelyard.streams.internal.rows.DecimalMark;
 import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Field;
-import dev.steelyard.streams.internal.rows.Fields;
-import java.util.LinkedHashMap;
+import dev.steelyard.streams.internal.rows.Lines;
+import dev.steelyard.streams.internal.rows.Moment;
+import dev.steelyard.streams.internal.rows.Numbers;
+import dev.steelyard.streams.internal.rows.Row;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a job reads its rows.
+ * How a job reads rows of one shape. The decimal mark, the window, the expiry and the truth are the same in all of a
+ * job's inputs.
  *
+ * @param topic empty if the job does not say
+ * @param decoder makes what reads the values of a Kafka topic
+ * @param sensors the names of those that its rows may feed
  * @param window how many seconds late a row may be and still be put in its place; 0 if late rows are refused
  * @param expire the gap, in seconds, after which a key starts afresh
  * @param ahead how many seconds a row's time may be ahead of its Kafka record's timestamp
@@ -20,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * @param truth the field that holds each state's true value
  */
 public record Input(
+        String topic,
+        Supplier<Deserializer<?>> decoder,
+        List<String> sensors,
         List<Field> key,
         @Nullable Field time,
         Clock clock,
@@ -31,66 +43,57 @@ public record Input(
         @Nullable Field sensor,
         Map<Field, String> where,
         Map<String, Field> truth) {
+    private static final int LONGEST_KEY = 1000;
 
-    static Input read(Setting input, Fields fields, List<String> states) {
-        input.allow("key time timeUnit timeFormat decimal late window expire repeats ahead sensor where truth");
-        Setting key = input.get("key");
-        Setting time = input.get("time");
-        Setting sensor = input.get("sensor");
-        Setting repeats = input.get("repeats");
-
-        Map<Field, String> where = new LinkedHashMap<>();
-        input.get("where").entries().forEach((field, value) -> where.put(fields.label(field), value.text()));
-        Map<String, Field> truth = new LinkedHashMap<>();
-        input.get("truth")
-                .allow(states)
-                .entries()
-                .forEach((state, field) -> truth.put(state, fields.number(field.text())));
-        return new Input(
-                key.isPresent() ? key.texts().stream().map(fields::label).toList() : List.of(),
-                time.isPresent() ? fields.number(time.text()) : null,
-                clock(input),
-                input.get("decimal")
-                        .change(
-                                DecimalMark.Setting.UNSAID,
-                                (unsaid, mark) -> mark.constant(DecimalMark.Setting.choices())),
-                repeats.isPresent() && repeats.choice(List.of("keep", "drop")).equals("drop"),
-                window(input),
-                input.get("expire").change(Double.POSITIVE_INFINITY, (never, seconds) -> seconds.positive()),
-                input.get("ahead").change(Double.POSITIVE_INFINITY, (any, seconds) -> seconds.nonNegative()),
-                sensor.isPresent() ? fields.label(sensor.text()) : null,
-                where,
-                truth);
+    /** Whether {@code where} lets a row through. A number may be spelt in several ways. */
+    public boolean wants(Row row) {
+        for (Map.Entry<Field, String> condition : where.entrySet()) {
+            String text = row.label(condition.getKey());
+            if (!text.equals(condition.getValue()) && !Numbers.areEqual(text, condition.getValue())) {
+                return false;
+            }
+        }
+        return true;
     }
 
-    private static double window(Setting input) {
-        boolean rewinds = input.get("late")
-                .change(
-                        false,
-                        (no, late) -> late.choice(List.of("reject", "rewind")).equals("rewind"));
-        if (!rewinds && input.get("window").isPresent()) {
-            throw input.get("window").error("needs late: rewind");
+    /** The key of a row: empty if there is none. */
+    public String keyOf(Row row) {
+        String text = key.isEmpty() ? recordKey(row.envelope()) : "";
+        for (Field field : key) {
+            if (row.text(field).isEmpty()) {
+                throw new IllegalArgumentException("the key, " + field.name() + ", is missing");
+            }
+            text = text.isEmpty() ? row.text(field) : text + "/" + row.text(field);
         }
-        if (rewinds && !input.get("window").isPresent()) {
-            throw input.get("late").error("rewind needs input.window: how many seconds late a row may be");
+        if (text.length() > LONGEST_KEY) {
+            throw new IllegalArgumentException("the key is longer than the limit of " + LONGEST_KEY + " characters");
         }
-        return rewinds ? input.get("window").positive() : 0;
+        if (!Lines.wasUtf8(text)) {
+            throw new IllegalArgumentException("the key " + Row.quote(text) + " is not UTF-8 text");
+        }
+        return text;
     }
 
-    private static Clock clock(Setting input) {
-        Setting time = input.get("time");
-        String given = input.oneOf("timeUnit", "timeFormat").orElse(null);
-        if (given == null) {
-            boolean stamped = time.isPresent() && time.text().equals(Envelope.TIMESTAMP);
-            return Clock.inUnits(stamped ? 3 : 0);
+    /** The time of a row: its field's, or else its Kafka record's. Null if it has neither. */
+    public @Nullable Moment timeOf(Row row) {
+        Envelope envelope = row.envelope();
+        if (time == null) {
+            return envelope == null ? null : envelope.moment();
         }
-        Setting setting = input.get(given);
-        if (!time.isPresent()) {
-            throw setting.error("needs input.time, the field that it describes");
+        Moment moment = clock.read(time, row.text(time).strip());
+        double lead = envelope == null || envelope.timestamp() == 0 ? 0 : moment.since(envelope.moment());
+        if (lead > ahead) {
+            throw new IllegalArgumentException(time.name() + " is " + Figures.of(lead, 12)
+                    + " s ahead of the record's timestamp, and input.ahead allows " + Figures.of(ahead, 12) + " s");
         }
-        List<String> units = List.of("s", "ms", "us", "ns");
-        return given.equals("timeUnit")
-                ? Clock.inUnits(3 * units.indexOf(setting.choice(units)))
-                : setting.blame(() -> Clock.inFormat(setting.text()));
+        return moment;
+    }
+
+    private static String recordKey(@Nullable Envelope envelope) {
+        String text = envelope == null ? "" : envelope.key();
+        if (text == null) {
+            throw new IllegalArgumentException("the record has no key: give it one, or name a field in input.key");
+        }
+        return text;
     }
 }

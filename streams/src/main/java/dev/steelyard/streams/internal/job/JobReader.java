@@ -56,11 +56,11 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
         Stream.of("motion", "sensors", "prior", "filter").forEach(key -> job.oneOf("pair", key));
         Plan.Inference inference =
                 job.get("pair").isPresent() ? PairReader.read(job.get("pair"), fields) : filter(job, fields);
-        Input input = Input.read(job.get("input"), fields, inference.states());
-        if (inference instanceof PairPlan && (filterType != null || input.sensor() != null)) {
-            throw job.get("pair").error("has no filter or sensors, so --filter and input.sensor cannot choose one");
+        if (inference instanceof PairPlan && filterType != null) {
+            throw job.get("pair").error("has no filter, so --filter cannot choose one");
         }
-        return new Plan(fields, input, inference);
+        DecoderReader decoders = new DecoderReader(source, new OwnClasses(loader));
+        return new Plan(fields, new InputReader(job.get("input"), fields, inference, decoders).read(), inference);
     }
 
     /** A job's model alone, whether or not its filter could run it. */

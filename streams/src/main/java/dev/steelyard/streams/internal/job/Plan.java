@@ -4,11 +4,13 @@ import dev.steelyard.filters.Method;
 import dev.steelyard.models.Model;
 import dev.steelyard.streams.Job;
 import dev.steelyard.streams.JobException;
+import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Fields;
+import dev.steelyard.streams.internal.rows.Row;
 import java.util.List;
 
 /** A job, ready to run: how to read its rows, and what to infer from them. */
-public record Plan(Fields fields, Input input, Inference inference) implements Job {
+public record Plan(Fields fields, List<Input> inputs, Inference inference) implements Job {
     /** A filter, or a conjugate pair. */
     public sealed interface Inference permits FilterPlan, PairPlan {
         /** The names of what is estimated. */
@@ -21,6 +23,26 @@ public record Plan(Fields fields, Input input, Inference inference) implements J
             throw new IllegalArgumentException("a job must come from Job.load or Job.parse");
         }
         return plan;
+    }
+
+    /** The first input, which also has the settings that all share. */
+    public Input input() {
+        return inputs.get(0);
+    }
+
+    /** The input that a row belongs to: the only one, or that of its topic. */
+    public Input inputOf(Row row) {
+        if (inputs.size() == 1) {
+            return input();
+        }
+        String topic = row.label(fields.named(Envelope.TOPIC));
+        for (Input input : inputs) {
+            if (input.topic().equals(topic)) {
+                return input;
+            }
+        }
+        throw new IllegalArgumentException(Envelope.TOPIC + " is " + Row.quote(topic) + ", but the job's topics are "
+                + inputs.stream().map(Input::topic).toList());
     }
 
     /** The filter, for something that a pair cannot do. */

@@ -1,23 +1,33 @@
 package dev.steelyard.streams.internal.kafka;
 
+import dev.steelyard.streams.internal.rows.Row;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.streams.StreamsConfig;
 
 /** A cluster's topics, with each failure as one clear line. */
 public final class Cluster implements AutoCloseable {
@@ -26,9 +36,12 @@ public final class Cluster implements AutoCloseable {
 
     private final Admin admin;
     private final Object address;
+    private final Map<String, Object> settings;
 
     /** Connects with these client settings. */
     public Cluster(Map<String, Object> settings) throws IOException {
+        Secrets.check(settings);
+        this.settings = settings;
         Map<String, Object> own = new HashMap<>(settings);
         own.putIfAbsent(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
         own.putIfAbsent(
@@ -38,17 +51,29 @@ public final class Cluster implements AutoCloseable {
         try {
             admin = Admin.create(own);
         } catch (KafkaException e) {
-            throw failure("cannot connect to " + address, e);
+            throw failure("cannot connect to " + address, e, settings);
         }
     }
 
-    /** What went wrong, with the innermost cause, which is the one that says why. */
-    public static IOException failure(String what, Throwable error) {
-        Throwable root = error;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
-        return new IOException(what + ": " + Objects.requireNonNullElse(root.getMessage(), root.toString()), error);
+    /** Connects as a stream with these settings would. */
+    public static Cluster of(StreamsConfig config) throws IOException {
+        Secrets.check(config.originals());
+        return new Cluster(config.getAdminConfigs("steelyard"));
+    }
+
+    /** What went wrong, with the innermost cause, which is the one that says why. It has no secret of these settings. */
+    public static IOException failure(String what, Throwable error, Map<String, ?> settings) {
+        Throwable root = rootOf(error);
+        String cause =
+                root instanceof NoSuchFileException ? "there is no file " + root.getMessage() : Row.firstLine(root);
+        String shown = Secrets.hide(cause, settings);
+        return new IOException(what + ": " + shown, shown.equals(cause) ? error : null);
+    }
+
+    /** The innermost cause, or the first IOException: what lies beneath that is of no use to people. */
+    public static Throwable rootOf(Throwable error) {
+        Throwable cause = error.getCause();
+        return cause == null || error instanceof IOException ? error : rootOf(cause);
     }
 
     /** A topic's partitions; none if it does not exist. */
@@ -61,10 +86,37 @@ public final class Cluster implements AutoCloseable {
                 .toList();
     }
 
+    /** A topic's settings, or those that it would get if it were created with these. None if they may not be read. */
+    Map<String, String> settingsOf(String topic, Map<String, String> ifNew) throws IOException {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        KafkaFuture<Config> answer = partitions(topic).isEmpty()
+                ? admin.createTopics(
+                                List.of(new NewTopic(topic, Optional.of(1), Optional.empty()).configs(ifNew)),
+                                new CreateTopicsOptions().validateOnly(true))
+                        .config(topic)
+                : admin.describeConfigs(List.of(resource)).all().thenApply(all -> all.get(resource));
+        try {
+            return await(answer, AuthorizationException.class).stream()
+                    .flatMap(config -> config.entries().stream())
+                    .filter(entry -> entry.value() != null)
+                    .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
+        } catch (IOException e) {
+            if (rootOf(Objects.requireNonNullElse(e.getCause(), e)) instanceof TopicExistsException) { // another instance has just created it
+                pause();
+                return settingsOf(topic, ifNew);
+            }
+            throw e;
+        }
+    }
+
     /** Creates a topic if it is missing, and waits until it serves: records sent sooner can be lost. */
     public void ensure(String topic, int partitions) throws IOException {
+        ensure(topic, partitions, Map.of());
+    }
+
+    void ensure(String topic, int partitions, Map<String, String> ifNew) throws IOException {
         if (partitions(topic).isEmpty()) {
-            NewTopic wanted = new NewTopic(topic, Optional.of(partitions), Optional.empty());
+            NewTopic wanted = new NewTopic(topic, Optional.of(partitions), Optional.empty()).configs(ifNew);
             await(admin.createTopics(List.of(wanted)).all(), TopicExistsException.class);
         }
         long deadline = System.nanoTime() + PATIENCE.toNanos();
@@ -113,9 +165,14 @@ public final class Cluster implements AutoCloseable {
             if (harmless.isInstance(e.getCause())) {
                 return Optional.empty();
             }
-            throw e.getCause() instanceof TimeoutException
-                    ? new IOException("no broker answers at " + address, e)
-                    : failure("the broker at " + address + " refused", e);
+            if (e.getCause() instanceof TimeoutException) {
+                throw new IOException(
+                        "no broker answers at " + address + ": check the address, and security.protocol", e);
+            }
+            String what = e.getCause() instanceof SslAuthenticationException
+                    ? " cannot be reached over TLS"
+                    : e.getCause() instanceof AuthenticationException ? " refused the login" : " refused";
+            throw failure("the broker at " + address + what, e, settings);
         }
     }
 }

@@ -1,118 +1,137 @@
 package dev.steelyard.streams.internal.kafka;
 
-import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.output.Json;
 import dev.steelyard.streams.internal.output.Records;
 import dev.steelyard.streams.internal.rows.Envelope;
-import dev.steelyard.streams.internal.rows.JsonDecoder;
 import dev.steelyard.streams.internal.rows.Row;
 import dev.steelyard.streams.internal.tracks.Estimate;
+import dev.steelyard.streams.internal.tracks.Stamp;
 import dev.steelyard.streams.internal.tracks.Track;
 import dev.steelyard.streams.internal.tracks.Tracker;
 import dev.steelyard.streams.internal.tracks.Verdict;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
-import java.util.function.Consumer;
-import org.apache.kafka.streams.processor.PunctuationType;
-import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** Applies each record to its key's stored track, and forwards an estimate or a rejection. */
-final class Filtering extends ContextualProcessor<byte[], byte[], byte[], Filtering.Output> implements Tracker.Store {
-    static final String STORE = "tracks";
-
-    // In milliseconds.
-    private static final double SHORTEST_SWEEP = 60_000;
-    private static final double LONGEST_SWEEP = 3_600_000;
-
+final class Filtering extends Stage implements Tracker.Store {
     private final Tracker tracker;
-    private final JsonDecoder decoder;
     private final boolean rekeyed;
-    private final double expire;
-    private long lastSweep = Long.MIN_VALUE;
-    private final Consumer<Verdict> listener;
-    private @Nullable KeyValueStore<String, byte[]> store;
+    private final KeyValueStore<String, byte[]> store;
+    private final Sweeper sweeper;
+    private final Json.Buffer buffer = new Json.Buffer();
 
-    /** One JSON record, and whether it is for the rejects topic. */
-    @SuppressWarnings("ArrayRecordComponent")
-    record Output(boolean rejected, byte[] json) {}
+    /** The track of the record in hand. It is stored only once all that the record gives is known to fit. */
+    private @Nullable Track changed;
 
-    Filtering(Plan plan, boolean rekeyed, Consumer<Verdict> listener) {
-        tracker = new Tracker(plan);
-        decoder = new JsonDecoder(plan.fields());
-        this.rekeyed = rekeyed;
-        expire = plan.input().expire();
-        this.listener = listener;
+    private @Nullable Stamp stored;
+
+    Filtering(Pipeline pipeline, ProcessorContext<byte[], Output> context) {
+        super(pipeline, context);
+        tracker = new Tracker(pipeline.plan());
+        rekeyed = JobTopology.rekeys(pipeline.plan());
+        store = context.getStateStore(pipeline.name());
+        sweeper = new Sweeper(store, pipeline.plan().input().expire(), context);
+        pipeline.meters().watch(store);
     }
 
     @Override
-    public void init(ProcessorContext<byte[], Output> context) {
-        super.init(context);
-        store = context.getStateStore(STORE);
-        if (Double.isFinite(expire)) {
-            context.schedule(
-                    Duration.ofMillis((long) Math.min(LONGEST_SWEEP, Math.max(SHORTEST_SWEEP, 1000 * expire))),
-                    PunctuationType.STREAM_TIME,
-                    this::freeIdleKeys);
-        }
-    }
-
-    @Override
-    public void process(Record<byte[], byte[]> record) {
-        Envelope origin = rekeyed ? Origins.carried(record) : Origins.own(record, context());
-        if (record.value() == null && origin.key() != null) {
-            Objects.requireNonNull(store).delete(origin.key());
+    public void process(Record<byte[], byte[]> input) {
+        Arrival record = rekeyed ? Arrival.carriedBy(input) : Arrival.of(input, context);
+        if (record.isTombstone()) {
+            delete(Objects.requireNonNull(record.envelope().key()));
             return;
         }
-        Row row = decoder.decode(Objects.requireNonNullElse(record.value(), new byte[0]), origin);
-        Verdict verdict = tracker.accept(row, this, key -> false);
-        listener.accept(verdict);
+        Row row = decode(record);
+        if (rejectsTimestamp(record, row)) {
+            return;
+        }
+        sweeper.see(record.envelope());
+        Verdict verdict = apply(row, record.envelope());
         if (verdict instanceof Estimate estimate) {
-            forward(record, new Output(false, Json.bytes(json -> Records.write(json, estimate))));
+            keep(record, estimate);
         } else if (verdict instanceof Verdict.Rejection rejection) {
-            forward(record, new Output(true, Json.bytes(json -> Records.write(json, rejection))));
+            reject(record, rejection);
+        } else {
+            pipeline.meters().count(verdict.status());
         }
     }
 
     @Override
     public @Nullable Track get(String key) {
-        byte[] saved = Objects.requireNonNull(store).get(key);
+        byte[] saved = store.get(key);
+        if (saved == null) {
+            return null;
+        }
         try {
-            return saved == null ? null : tracker.restore(saved);
+            Track track = tracker.restore(saved);
+            stored = track.stamp();
+            return track;
         } catch (IllegalArgumentException e) {
             // The record is not at fault, so it must not be rejected: stop, and leave it for the right job.
-            throw new IllegalStateException("key " + Row.quote(key) + " cannot go on, because " + e.getMessage()
-                    + ". Go back to the old job, or start afresh under a new application id");
+            throw new StreamsException(Preflight.cannotGoOn(key, e));
         }
     }
 
     @Override
     public void put(String key, Track track) {
-        Objects.requireNonNull(store).put(key, tracker.save(track));
+        changed = track;
     }
 
-    // By the time of the sweep before, so that one record with a wild timestamp frees nothing.
-    private void freeIdleKeys(long now) {
-        KeyValueStore<String, byte[]> tracks = Objects.requireNonNull(store);
-        List<String> idle = new ArrayList<>();
-        try (KeyValueIterator<String, byte[]> all = tracks.all()) {
-            all.forEachRemaining(track -> {
-                if ((double) lastSweep - Track.timestampOf(track.value) > 1000 * expire) {
-                    idle.add(track.key);
-                }
-            });
+    @Override
+    public void close() {
+        pipeline.meters().forget(store);
+        super.close();
+    }
+
+    // The track is a copy of what is stored, so a model that throws half way has changed nothing.
+    private Verdict apply(Row row, Envelope envelope) {
+        stored = null;
+        try {
+            Verdict verdict = tracker.accept(row, this, key -> false);
+            Stamp last = stored;
+            return pipeline.replays() && last != null && last.covers(envelope)
+                    ? new Verdict.Rejection(row, "repeat", "the record was read again after a failure")
+                    : verdict;
+        } catch (KafkaException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            return Verdict.Rejection.invalid(row, "model", "the model failed: " + e);
         }
-        idle.forEach(tracks::delete);
-        lastSweep = Math.min(now, context().currentSystemTimeMs());
     }
 
-    private void forward(Record<byte[], byte[]> cause, Output output) {
-        context().forward(new Record<>(cause.key(), output, cause.timestamp()));
+    private void keep(Arrival record, Estimate estimate) {
+        byte[] key = estimate.key().getBytes(StandardCharsets.UTF_8);
+        byte[] track = tracker.save(Objects.requireNonNull(changed));
+        byte[] json = buffer.bytes(generator -> Records.write(generator, estimate));
+        Limits limits = pipeline.limits();
+        if (key.length + track.length > limits.track()) {
+            reject(
+                    record,
+                    Verdict.Rejection.tooLarge(
+                            estimate.row(), "the key's track", track.length, "the changelog", limits.track()));
+        } else if (key.length + json.length > limits.estimate()) {
+            reject(
+                    record,
+                    Verdict.Rejection.tooLarge(
+                            estimate.row(), "the estimate", json.length, "the output topic", limits.estimate()));
+        } else {
+            store.put(estimate.key(), track);
+            pipeline.meters().count(estimate.result());
+            context.forward(new Record<>(key, new Output(false, json), timestampFor(record)));
+        }
+    }
+
+    // A key that is not there may be too large for the changelog.
+    private void delete(String key) {
+        if (store.get(key) != null) {
+            store.delete(key);
+        }
+        pipeline.meters().count("deleted");
     }
 }

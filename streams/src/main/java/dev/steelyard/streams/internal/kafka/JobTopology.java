@@ -1,51 +1,82 @@
 package dev.steelyard.streams.internal.kafka;
 
 import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Field;
-import dev.steelyard.streams.internal.tracks.Verdict;
 import java.util.List;
-import java.util.function.Consumer;
-import org.apache.kafka.common.serialization.Serde;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.streams.StreamsBuilder;
-import org.apache.kafka.streams.Topology;
-import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Named;
-import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.kstream.Repartitioned;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorSupplier;
+import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 
-/** A job as a Streams topology. The names of its store and its repartition topic are part of the stored format. */
-public final class JobTopology {
-    private JobTopology() {}
+/** A job as part of a Streams topology. The names of its store and its repartition topic are part of the stored format. */
+public record JobTopology(KStream<byte[], byte[]> estimates, KStream<byte[], byte[]> rejections) {
+    /** The name that the command gives a job. */
+    public static final String TRACKS = "tracks";
 
-    /** From the input topic to the other two. The listener hears of each row, perhaps again after a crash. */
-    public static Topology of(Plan plan, String input, String output, String rejects, Consumer<Verdict> listener) {
-        Serde<byte[]> bytes = Serdes.ByteArray();
-        StreamsBuilder builder = new StreamsBuilder();
-        // The cache writes a large belief to the changelog once for each commit, not once for each record.
-        builder.addStateStore(
-                Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(Filtering.STORE), Serdes.String(), bytes)
-                        .withCachingEnabled());
-        // The default extractor stops the application on a record without a timestamp.
-        KStream<byte[], byte[]> records = builder.stream(
-                input,
-                Consumed.with(bytes, bytes).withTimestampExtractor((record, time) -> Math.max(0, record.timestamp())));
-        List<String> key = plan.input().key().stream().map(Field::name).toList();
-        boolean rekeyed = !key.isEmpty() && !key.equals(List.of("$key"));
-        if (rekeyed) {
-            records = records.process(() -> new Rekeying(plan), Named.as("rekey"))
-                    .repartition(Repartitioned.with(bytes, bytes).withName("by-key"));
+    // Only closed segments are compacted, and a restart reads all that is left. The default is 1 GB.
+    private static final int SEGMENT_BYTES = 32 << 20;
+
+    /** Adds the job's processors after these records. */
+    public static JobTopology after(KStream<byte[], byte[]> records, Pipeline pipeline) {
+        String name = pipeline.name();
+        if (!rekeys(pipeline.plan())) {
+            return split(records.process(filtering(pipeline), Named.as(name + "-filter")));
         }
-        KStream<byte[], Filtering.Output> outputs =
-                records.process(() -> new Filtering(plan, rekeyed, listener), Named.as("filter"), Filtering.STORE);
-        outputs.filter((unused, each) -> !each.rejected())
-                .mapValues(Filtering.Output::json)
-                .to(output, Produced.with(bytes, bytes));
-        outputs.filter((unused, each) -> each.rejected())
-                .mapValues(Filtering.Output::json)
-                .to(rejects, Produced.with(bytes, bytes));
-        return builder.build();
+        JobTopology keyed = split(records.process(
+                () -> Stage.lazily(context -> new Rekeying(pipeline, context)), Named.as(name + "-rekey")));
+        JobTopology filtered = split(keyed.estimates
+                .repartition(Repartitioned.with(Serdes.ByteArray(), Serdes.ByteArray())
+                        .withName(name + "-by-key"))
+                .process(filtering(pipeline), Named.as(name + "-filter")));
+        return new JobTopology(filtered.estimates, filtered.rejections.merge(keyed.rejections));
+    }
+
+    /** Whether a track's records might lie on partitions of different numbers. */
+    static boolean rekeys(Plan plan) {
+        List<String> key = plan.input().key().stream().map(Field::name).toList();
+        return plan.inputs().size() > 1 || !(key.isEmpty() || key.equals(List.of(Envelope.KEY)));
+    }
+
+    static String changelog(String application) {
+        return application + "-" + TRACKS + "-changelog";
+    }
+
+    static String repartition(String application) {
+        return application + "-" + TRACKS + "-by-key-repartition";
+    }
+
+    private static JobTopology split(KStream<byte[], Stage.Output> outputs) {
+        return new JobTopology(
+                outputs.filter((key, each) -> !each.rejected()).mapValues(Stage.Output::value),
+                outputs.filter((key, each) -> each.rejected()).mapValues(Stage.Output::value));
+    }
+
+    private static ProcessorSupplier<byte[], byte[], byte[], Stage.Output> filtering(Pipeline pipeline) {
+        // The cache writes a large belief to the changelog once for each commit, not once for each record.
+        Set<StoreBuilder<?>> stores = Set.of(
+                Stores.keyValueStoreBuilder(
+                                Stores.inMemoryKeyValueStore(pipeline.name()), Serdes.String(), Serdes.ByteArray())
+                        .withCachingEnabled()
+                        .withLoggingEnabled(Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(SEGMENT_BYTES))),
+                new Anchor.Builder(pipeline.name() + "-anchor"));
+        return new ProcessorSupplier<>() {
+            @Override
+            public Processor<byte[], byte[], byte[], Stage.Output> get() {
+                return Stage.lazily(context -> new Filtering(pipeline, context));
+            }
+
+            @Override
+            public Set<StoreBuilder<?>> stores() {
+                return stores;
+            }
+        };
     }
 }

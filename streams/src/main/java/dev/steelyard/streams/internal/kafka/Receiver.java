@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -46,7 +47,29 @@ public record Receiver(String topic, boolean fromBeginning, long count, Duration
             partitions.forEach(consumer::position);
             copy(consumer, new BufferedOutputStream(out, 1 << 16));
         } catch (KafkaException e) {
-            throw Cluster.failure("cannot read " + topic, e);
+            throw Cluster.failure("cannot read " + topic, e, settings);
+        }
+    }
+
+    /** Some committed record of these partitions that has a value, if there is one. */
+    static Optional<ConsumerRecord<byte[], byte[]>> any(Map<String, Object> settings, List<TopicPartition> partitions) {
+        Map<String, Object> own = new HashMap<>(settings);
+        own.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        own.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        // Closing waits for a fetch that is under way.
+        own.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
+        try (KafkaConsumer<byte[], byte[]> consumer =
+                new KafkaConsumer<>(own, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+            consumer.assign(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                    if (record.value() != null) {
+                        return Optional.of(record);
+                    }
+                }
+            }
+            return Optional.empty();
         }
     }
 

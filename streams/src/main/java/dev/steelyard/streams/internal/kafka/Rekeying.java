@@ -1,42 +1,57 @@
 package dev.steelyard.streams.internal.kafka;
 
-import dev.steelyard.streams.internal.job.Input;
-import dev.steelyard.streams.internal.job.Plan;
-import dev.steelyard.streams.internal.rows.Envelope;
-import dev.steelyard.streams.internal.rows.JsonDecoder;
-import dev.steelyard.streams.internal.tracks.Tracker;
+import dev.steelyard.streams.internal.rows.Row;
+import dev.steelyard.streams.internal.tracks.Admission;
+import dev.steelyard.streams.internal.tracks.Verdict;
 import java.nio.charset.StandardCharsets;
-import java.util.Objects;
-import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
-/** Keys each record by the job's key fields, so that after repartitioning no track is split between tasks. */
-final class Rekeying extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
-    private final Input input;
-    private final JsonDecoder decoder;
+/** Keys each record by the job's key, so that after repartitioning no track is split between tasks. */
+final class Rekeying extends Stage {
+    // A header's two lengths.
+    private static final int HEADER_OVERHEAD = 10;
 
-    Rekeying(Plan plan) {
-        input = plan.input();
-        decoder = new JsonDecoder(plan.fields());
+    Rekeying(Pipeline pipeline, ProcessorContext<byte[], Output> context) {
+        super(pipeline, context);
     }
 
     @Override
-    public void process(Record<byte[], byte[]> record) {
-        Envelope origin = Origins.own(record, context());
-        byte[] key = keyOf(record.value(), origin).getBytes(StandardCharsets.UTF_8);
-        context().forward(new Record<>(key, record.value(), record.timestamp(), Origins.toHeaders(origin)));
+    public void process(Record<byte[], byte[]> input) {
+        Arrival record = Arrival.of(input, context);
+        Row row = decode(record);
+        if (record.isTombstone()) {
+            pass(record, row, input.key());
+        } else if (!rejectsTimestamp(record, row)) {
+            Admission admission = Admission.of(row, pipeline.plan());
+            if (admission instanceof Admission.Keyed keyed) {
+                pass(record, row, keyed.key().getBytes(StandardCharsets.UTF_8));
+            } else if (admission instanceof Verdict.Rejection rejection) {
+                reject(record, rejection);
+            } else {
+                pipeline.meters().count("skipped");
+            }
+        }
     }
 
-    private String keyOf(byte @Nullable [] value, Envelope origin) {
-        if (value == null) {
-            return Objects.requireNonNullElse(origin.key(), "");
+    private void pass(Arrival record, Row row, byte[] key) {
+        Headers headers = record.withOrigin();
+        long size = key.length + length(record.value());
+        for (Header header : headers) {
+            size += 3L * header.key().length() + length(header.value()) + HEADER_OVERHEAD;
         }
-        try {
-            return Tracker.keyOf(decoder.decode(value, origin), input);
-        } catch (IllegalArgumentException e) {
-            // The next stage finds the same fault, and rejects the record. A null key would be dropped in silence.
-            return "";
+        int limit = pipeline.limits().repartitioned();
+        if (size > limit) {
+            reject(record, Verdict.Rejection.tooLarge(row, "the record", size, "the repartition topic", limit));
+        } else {
+            context.forward(new Record<>(key, new Output(false, record.value()), timestampFor(record), headers));
         }
+    }
+
+    private static long length(byte @Nullable [] bytes) {
+        return bytes == null ? 0 : bytes.length;
     }
 }

@@ -65,7 +65,7 @@ public final class Sender {
                 }
             }
         } catch (KafkaException e) {
-            throw Cluster.failure("cannot send to " + topic, e);
+            throw Cluster.failure("cannot send to " + topic, e, settings);
         }
         IOException first = failure;
         if (first != null) {
@@ -78,7 +78,7 @@ public final class Sender {
     private void send(KafkaProducer<String, byte[]> producer, ProducerRecord<String, byte[]> record, long line) {
         producer.send(record, (place, error) -> {
             if (error != null && failure == null) {
-                failure = Cluster.failure("line " + line + " was not delivered", error);
+                failure = Cluster.failure("line " + line + " was not delivered", error, Map.of());
             }
         });
     }

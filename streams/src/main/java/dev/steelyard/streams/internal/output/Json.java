@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON of estimates, rejections and summaries. A number that is not finite is null. */
 public final class Json {
@@ -33,13 +34,27 @@ public final class Json {
     }
 
     public static byte[] bytes(Value value) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(1024);
-        try (JsonGenerator json = generator(bytes)) {
-            value.writeTo(json);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        return new Buffer().bytes(value);
+    }
+
+    /** Writes one value after another with the same generator. For one thread. */
+    public static final class Buffer {
+        private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(1024);
+        private @Nullable JsonGenerator json;
+
+        public byte[] bytes(Value value) {
+            try {
+                if (json == null) {
+                    json = generator(bytes);
+                }
+                bytes.reset();
+                value.writeTo(json);
+                json.flush();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return bytes.toByteArray();
         }
-        return bytes.toByteArray();
     }
 
     /** Writes a document for people to open too. */

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.steelyard.filters.Explanation;
 import dev.steelyard.filters.Status;
 import dev.steelyard.filters.Update;
-import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.tracks.Estimate;
 import dev.steelyard.streams.internal.tracks.Result;
 import dev.steelyard.streams.internal.tracks.Verdict;
@@ -12,10 +11,8 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
 
-/** The JSON records of estimates and rejections, which are the same in a file and on Kafka. */
+/** The JSON records of estimates, which are the same in a file and on Kafka, and of a file's rows and rejections. */
 public final class Records {
-    // A Kafka rejection must fit in one record, even if every character is escaped. Its origin leads to the rest.
-    private static final int LONGEST_KAFKA_ROW = 100_000;
 
     private Records() {}
 
@@ -46,20 +43,11 @@ public final class Records {
     }
 
     public static void write(JsonGenerator json, Verdict.Rejection rejection) throws IOException {
-        Envelope envelope = rejection.row().envelope();
-        String raw = rejection.row().raw();
         json.writeStartObject();
-        if (envelope == null) {
-            json.writeNumberField("line", rejection.row().line());
-        } else {
-            json.writeStringField("topic", envelope.topic());
-            json.writeNumberField("partition", envelope.partition());
-            json.writeNumberField("offset", envelope.offset());
-            raw = raw.substring(0, Math.min(raw.length(), LONGEST_KAFKA_ROW));
-        }
+        json.writeNumberField("line", rejection.row().line());
         json.writeStringField("status", rejection.status());
         json.writeStringField("cause", rejection.cause());
-        json.writeStringField("row", raw);
+        json.writeStringField("row", rejection.row().raw());
         json.writeEndObject();
     }
 

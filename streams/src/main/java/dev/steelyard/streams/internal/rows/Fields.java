@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** The fields that a job reads, gathered while the job is read. Readers decode these and pass over all others. */
@@ -21,6 +22,11 @@ public final class Fields {
         Field field = number(name);
         labels.add(field);
         return field;
+    }
+
+    /** A field that has been gathered. */
+    public Field named(String name) {
+        return Objects.requireNonNull(byName.get(name));
     }
 
     public List<Field> all() {

@@ -58,8 +58,16 @@ public final class JsonDecoder {
         return row;
     }
 
+    /** The row of a Kafka record whose value could not be made JSON. */
+    public Row refuse(String fault, Envelope envelope) {
+        Row row = new Row(wanted.size(), 0, () -> "");
+        row.fault = fault;
+        envelope.fill(row, wanted);
+        return row;
+    }
+
     /** The row in these bytes, which carries its fault if they are not one JSON object. */
-    Row decode(byte[] bytes, long line) {
+    public Row decode(byte[] bytes, long line) {
         Row row = new Row(wanted.size(), line, () -> new String(bytes, StandardCharsets.UTF_8));
         try (JsonParser parser = JSON.createParser(bytes)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
@@ -84,12 +92,11 @@ public final class JsonDecoder {
             return;
         }
         for (Field field : node.fields) {
-            if (token.isStructStart()) {
-                row.fault = field.name() + " is an object or a list, but must be one value";
-            } else if (row.cells[field.slot()] != null) {
+            if (row.cells[field.slot()] != null) {
                 row.fault = field.name() + " is given twice";
             }
-            row.cells[field.slot()] = token == JsonToken.VALUE_NULL ? "" : parser.getText();
+            row.cells[field.slot()] =
+                    token.isStructStart() ? Row.STRUCTURE : token == JsonToken.VALUE_NULL ? "" : parser.getText();
             row.quoted[field.slot()] = token == JsonToken.VALUE_STRING;
         }
         if (token == JsonToken.START_OBJECT) {

@@ -2,11 +2,15 @@ package dev.steelyard.streams.internal.rows;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One record of the input: the text of the fields that the job reads. */
 public final class Row {
+    /** Stands for a JSON object or list, which is a fault only if the row's own sensors read it. */
+    static final String STRUCTURE = "\0{}";
+
     private static final int LONGEST_QUOTE = 60;
 
     final @Nullable String[] cells;
@@ -42,6 +46,14 @@ public final class Row {
         return '"' + shown.replaceAll("\\p{Cntrl}", "?") + '"';
     }
 
+    /** What a library has to say of bad input, without its further lines. */
+    public static String firstLine(Throwable error) {
+        return Objects.requireNonNullElse(error.getMessage(), error.toString())
+                .lines()
+                .findFirst()
+                .orElse("");
+    }
+
     /** The line on which it starts, counted from 1; 0 on Kafka. */
     public long line() {
         return line;
@@ -72,6 +84,15 @@ public final class Row {
 
     /** A field's text; empty if it is absent. */
     public String text(Field field) {
+        String cell = cell(field);
+        if (cell.equals(STRUCTURE)) {
+            throw new IllegalArgumentException(field.name() + " is an object or a list, but must be one value");
+        }
+        return cell;
+    }
+
+    /** Whatever a field holds, for the row to be stored and made again. */
+    public String cell(Field field) {
         String cell = cells[field.slot()];
         return cell == null ? "" : cell;
     }

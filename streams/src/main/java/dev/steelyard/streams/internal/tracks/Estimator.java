@@ -1,5 +1,6 @@
 package dev.steelyard.streams.internal.tracks;
 
+import dev.steelyard.streams.internal.job.Input;
 import dev.steelyard.streams.internal.rows.Field;
 import java.util.List;
 
@@ -9,6 +10,9 @@ interface Estimator {
 
     Memory restore(byte[] saved);
 
-    /** The fields that hold readings. */
-    List<Field> readingFields();
+    /** The fields that hold an input's readings. */
+    List<Field> readingFields(Input input);
+
+    /** About the most bytes that a saved memory takes. */
+    int largestMemory();
 }

@@ -7,11 +7,14 @@ import dev.steelyard.filters.Status;
 import dev.steelyard.filters.Update;
 import dev.steelyard.filters.internal.Bytes;
 import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.models.Prior;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.models.TangentPlane;
+import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.internal.job.Feed;
 import dev.steelyard.streams.internal.job.FilterPlan;
+import dev.steelyard.streams.internal.job.Input;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Moment;
@@ -36,7 +39,7 @@ final class FilterEstimator implements Estimator {
             + " distances. Give the lat-lon sensor an origin near the middle, or split the track.";
 
     private final FilterPlan plan;
-    private final @Nullable Field sensorField;
+    private final Plan job;
     private final Filter filter;
     private final List<Feed> feeds;
     private final List<String> sensorNames;
@@ -51,7 +54,7 @@ final class FilterEstimator implements Estimator {
     FilterEstimator(Plan job, boolean keepsReadings) {
         this.keepsReadings = keepsReadings;
         plan = job.filter();
-        sensorField = job.input().sensor();
+        this.job = job;
         filter = plan.method().bind(plan.model());
         feeds = plan.feeds();
         sensorNames = feeds.stream().map(feed -> feed.sensor().name()).toList();
@@ -81,17 +84,36 @@ final class FilterEstimator implements Estimator {
     }
 
     @Override
-    public List<Field> readingFields() {
-        return feeds.stream().flatMap(feed -> feed.fields().stream()).toList();
+    public List<Field> readingFields(Input input) {
+        return feeds.stream()
+                .filter(feed -> input.sensors().contains(feed.sensor().name()))
+                .flatMap(feed -> feed.fields().stream())
+                .toList();
     }
 
-    private int sensorNamedBy(Row row, Field field) {
-        int index = sensorNames.indexOf(row.label(field));
-        if (index < 0) {
-            throw new IllegalArgumentException(
-                    field.name() + " is " + Row.quote(row.text(field)) + ", but the sensors are " + sensorNames);
+    // A diffuse start is small, and grows into the filter's own belief.
+    @Override
+    public int largestMemory() {
+        Belief belief = filter.start();
+        int size = plan.model().motion().states().size();
+        if (!belief.isDetermined() && !plan.type().equals("niw")) {
+            belief = filter.start(Prior.gaussian(new double[size], Matrices.scalar(size, 1)));
         }
-        return index;
+        return belief.save().length;
+    }
+
+    /** The names of the sensors that a row feeds. */
+    private List<String> sensorsOf(Row row) {
+        Input input = job.inputOf(row);
+        Field field = input.sensor();
+        if (field == null) {
+            return input.sensors();
+        }
+        if (!input.sensors().contains(row.label(field))) {
+            throw new IllegalArgumentException(
+                    field.name() + " is " + Row.quote(row.text(field)) + ", but the sensors are " + input.sensors());
+        }
+        return List.of(row.text(field));
     }
 
     /** Turns a fix's degrees into metres, and returns the plane: the given one, or else one at this fix. */
@@ -190,19 +212,19 @@ final class FilterEstimator implements Estimator {
         @Override
         public Result observe(Row row, Moment time, boolean explain) {
 
-            int first = sensorField == null ? 0 : sensorNamedBy(row, sensorField);
-            int end = sensorField == null ? feeds.size() : first + 1;
+            List<String> sensors = sensorsOf(row);
             Arrays.setAll(control, i -> row.number(plan.controls().get(i)));
             TangentPlane nextPlane = plane;
-            for (int i = first; i < end; i++) {
+            for (String sensor : sensors) {
+                int i = sensorNames.indexOf(sensor);
                 feeds.get(i).fill(readings[i].at(time.seconds(), time.nanos()).control(control), row);
                 nextPlane = feeds.get(i).latLon() ? project(readings[i], nextPlane) : nextPlane;
             }
             // The filter refuses one reading whole. A row of several must not be left half applied.
-            Belief next = end - first > 1 ? belief.copy() : belief;
+            Belief next = sensors.size() > 1 ? belief.copy() : belief;
             Result result = blank();
-            for (int i = first; i < end; i++) {
-                weigh(next, readings[i], explain, result);
+            for (String sensor : sensors) {
+                weigh(next, readings[sensorNames.indexOf(sensor)], explain, result);
             }
             belief = next;
             plane = nextPlane;

@@ -59,7 +59,7 @@ final class History {
         fields.forEach(field -> Track.writeText(field.name(), bytes));
         bytes.putInt(entries.size());
         for (Entry entry : entries) {
-            fields.forEach(field -> Track.writeText(entry.row.text(field), bytes));
+            fields.forEach(field -> Track.writeText(entry.row.cell(field), bytes));
             Track.writeTime(entry.time, bytes);
             bytes.put(entry.logLikelihood);
         }

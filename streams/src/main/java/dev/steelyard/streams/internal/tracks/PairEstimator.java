@@ -4,6 +4,7 @@ import dev.steelyard.filters.conjugate.Pair;
 import dev.steelyard.filters.conjugate.WeightedAverage;
 import dev.steelyard.filters.internal.Bytes;
 import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.streams.internal.job.Input;
 import dev.steelyard.streams.internal.job.PairPlan;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Moment;
@@ -35,8 +36,13 @@ record PairEstimator(PairPlan plan) implements Estimator {
     }
 
     @Override
-    public List<Field> readingFields() {
+    public List<Field> readingFields(Input input) {
         return plan.fields();
+    }
+
+    @Override
+    public int largestMemory() {
+        return start("").save().length;
     }
 
     private static final class Counted implements Memory {

@@ -27,8 +27,8 @@ public final class Track {
     String timeText = "";
     /** That row's readings, if repeats are being dropped. */
     double[] values = new double[0];
-    /** The Kafka timestamp of the last row to arrive. */
-    long timestamp;
+
+    Stamp stamp = Stamp.NONE;
 
     @Nullable
     History history;
@@ -37,9 +37,9 @@ public final class Track {
         this.memory = memory;
     }
 
-    /** The Kafka timestamp of a stored track's last row, without opening the rest. */
-    public static long timestampOf(byte[] saved) {
-        return ByteBuffer.wrap(saved).getLong(Integer.BYTES);
+    /** The stamp of a stored track, without opening the rest. */
+    public static Stamp stampOf(byte[] saved) {
+        return Stamp.read(ByteBuffer.wrap(saved).position(Integer.BYTES));
     }
 
     static Track restore(byte[] saved, Estimator estimator, List<Field> fields) {
@@ -52,9 +52,9 @@ public final class Track {
             throw new IllegalArgumentException(
                     "the track was stored in format " + version + ", but this release reads only up to " + VERSION);
         }
-        long timestamp = bytes.getLong();
+        Stamp stamp = Stamp.read(bytes);
         Track track = new Track(estimator.restore(Bytes.getSized(bytes)));
-        track.timestamp = timestamp;
+        track.stamp = stamp;
         track.time = readTime(bytes);
         track.timeText = readText(bytes);
         track.values = new double[bytes.getInt()];
@@ -64,14 +64,19 @@ public final class Track {
     }
 
     byte[] save(List<Field> fields) {
-        Bytes bytes = new Bytes().putInt(VERSION).putLong(timestamp).putSized(memory.save());
-        writeTime(time, bytes);
+        Bytes bytes = new Bytes().putInt(VERSION);
+        stamp.write(bytes);
+        writeTime(time, bytes.putSized(memory.save()));
         writeText(timeText, bytes);
         bytes.putInt(values.length).put(values).putInt(history == null ? 0 : 1);
         if (history != null) {
             history.write(bytes, fields);
         }
         return bytes.sealed();
+    }
+
+    public Stamp stamp() {
+        return stamp;
     }
 
     /** The time of the newest row, of a track that has accepted one. */

@@ -6,12 +6,9 @@ import dev.steelyard.streams.internal.job.PairPlan;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Field;
-import dev.steelyard.streams.internal.rows.Lines;
 import dev.steelyard.streams.internal.rows.Moment;
-import dev.steelyard.streams.internal.rows.Numbers;
 import dev.steelyard.streams.internal.rows.Row;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The one path from a row to an estimate, for one thread. Files and Kafka differ only in where tracks are kept. */
 public final class Tracker {
-    private static final int LONGEST_KEY = 1000;
-
-    private final Input input;
+    // A key, a time and their like.
+    private static final int TRACK_OVERHEAD = 500;
+    private final Plan plan;
     private final List<Field> fields;
     private final Estimator estimator;
-    private final List<Field> readingFields;
 
     /** Where tracks are kept between rows. */
     public interface Store {
@@ -44,31 +40,16 @@ public final class Tracker {
 
     /** The same, with each result holding the readings that led to it if asked. */
     public Tracker(Plan plan, boolean keepsReadings) {
-        input = plan.input();
+        this.plan = plan;
         fields = plan.fields().all();
         estimator = plan.inference() instanceof PairPlan pair
                 ? new PairEstimator(pair)
                 : new FilterEstimator(plan, keepsReadings);
-        readingFields = estimator.readingFields();
     }
 
-    /** The key of a row: empty if there is none. */
-    public static String keyOf(Row row, Input input) {
-        row.requireDecoded();
-        String key = input.key().isEmpty() ? recordKey(row.envelope()) : "";
-        for (Field field : input.key()) {
-            if (row.text(field).isEmpty()) {
-                throw new IllegalArgumentException("the key, " + field.name() + ", is missing");
-            }
-            key = key.isEmpty() ? row.text(field) : key + "/" + row.text(field);
-        }
-        if (key.length() > LONGEST_KEY) {
-            throw new IllegalArgumentException("the key is longer than the limit of " + LONGEST_KEY + " characters");
-        }
-        if (!Lines.wasUtf8(key)) {
-            throw new IllegalArgumentException("the key " + Row.quote(key) + " is not UTF-8 text");
-        }
-        return key;
+    /** About the most bytes that a track takes, without the rows of its window. */
+    public long largestTrack() {
+        return (plan.input().window() > 0 ? 2L : 1L) * estimator.largestMemory() + TRACK_OVERHEAD;
     }
 
     /** Opens a stored track. */
@@ -84,6 +65,7 @@ public final class Tracker {
     /** Predictions of a track, so many seconds apart. The track does not change. */
     public Stream<Estimate> forecast(String key, Track track, long steps, BigDecimal every) {
         Memory memory = track.memory.copy();
+        Input input = plan.input();
         return Stream.iterate(track.time().plus(every), time -> time.plus(every))
                 .limit(steps)
                 .map(time -> {
@@ -100,37 +82,41 @@ public final class Tracker {
      * @param explain is asked once for each row that has a key, whether to explain its updates
      */
     public Verdict accept(Row row, Store store, Predicate<String> explain) {
+        Admission admission = Admission.of(row, plan);
+        if (!(admission instanceof Admission.Keyed keyed)) {
+            return (Verdict) admission;
+        }
+        String key = keyed.key();
+        boolean explained = explain.test(key);
+        String part = "key";
         try {
-            row.requireDecoded();
-            if (!isWanted(row)) {
-                return new Verdict.Skipped();
-            }
-            String key = keyOf(row, input);
-            boolean explained = explain.test(key);
             Track stored = store.get(key);
-            Moment time = timeOf(row, stored);
+            part = "time";
+            Moment time = timeOf(row, keyed.input(), stored);
+            part = "reading";
             // A truth that is not a number must refuse the row now, before it changes the belief.
-            input.truth().values().forEach(row::number);
-            boolean goesOn = stored != null && Math.abs(time.since(stored.time())) <= input.expire();
+            keyed.input().truth().values().forEach(row::number);
+            boolean goesOn = stored != null
+                    && Math.abs(time.since(stored.time())) <= keyed.input().expire();
             Track track = stored != null && goesOn ? stored : new Track(estimator.start(key));
             Verdict verdict = goesOn && time.since(track.time()) < 0
-                    ? rewind(row, key, time, track, explained)
-                    : advance(row, key, time, track, explained);
+                    ? rewind(row, keyed, time, track, explained)
+                    : advance(row, keyed, time, track, explained);
             if (verdict instanceof Estimate estimate) {
                 if (stored != null && !goesOn) {
                     estimate.result().extras.put("restarted", true);
                 }
-                Envelope envelope = row.envelope();
-                track.timestamp = envelope == null ? 0 : envelope.timestamp();
+                track.stamp = Stamp.of(row.envelope());
                 store.put(key, track);
             }
             return verdict;
         } catch (IllegalArgumentException e) {
-            return new Verdict.Rejection(row, "invalid", String.valueOf(e.getMessage()));
+            return Verdict.Rejection.invalid(row, part, String.valueOf(e.getMessage()));
         }
     }
 
-    private Verdict advance(Row row, String key, Moment time, Track track, boolean explain) {
+    private Verdict advance(Row row, Admission.Keyed keyed, Moment time, Track track, boolean explain) {
+        Input input = keyed.input();
         double[] values = input.dropsRepeats() ? fingerprint(row) : track.values;
         if (input.dropsRepeats()
                 && track.time != null
@@ -146,7 +132,7 @@ public final class Tracker {
         if (history != null) {
             history.append(row, time, result.logLikelihood, input.window());
         }
-        Estimate estimate = estimate(row, key, "", result);
+        Estimate estimate = estimate(row, keyed, "", result);
         track.history = history;
         track.time = time;
         track.timeText = estimate.time();
@@ -154,14 +140,16 @@ public final class Tracker {
         return estimate;
     }
 
-    private Verdict rewind(Row row, String key, Moment time, Track track, boolean explain) {
+    private Verdict rewind(Row row, Admission.Keyed keyed, Moment time, Track track, boolean explain) {
+        Input input = keyed.input();
         double lateness = track.time().since(time);
         History history = track.history;
         if (lateness > input.window() || history == null || !history.reaches(time)) {
             return new Verdict.Rejection(
                     row,
                     "late",
-                    "the time is " + seconds(lateness) + " before the newest one" + (key.isEmpty() ? "" : " of its key")
+                    "the time is " + Figures.of(lateness, 12) + " s before the newest one"
+                            + (keyed.key().isEmpty() ? "" : " of its key")
                             + (input.window() > 0 ? ", which is beyond the window" : ""));
         }
         if (input.dropsRepeats() && history.has(time, other -> Arrays.equals(fingerprint(other), fingerprint(row)))) {
@@ -169,69 +157,33 @@ public final class Tracker {
         }
         History.Replay replay = history.insert(row, time, explain, input.window());
         track.memory = replay.memory();
-        return estimate(row, key, track.timeText, replay.result());
+        return estimate(row, keyed, track.timeText, replay.result());
     }
 
     private static Verdict repeat(Row row) {
         return new Verdict.Rejection(row, "repeat", "the time and the readings are those of the previous row");
     }
 
-    private Estimate estimate(Row row, String key, String stateTime, Result result) {
-        Field field = input.time();
+    private static Estimate estimate(Row row, Admission.Keyed keyed, String stateTime, Result result) {
+        Field field = keyed.input().time();
         Envelope envelope = row.envelope();
         String text = field != null ? row.text(field) : envelope != null ? Long.toString(envelope.timestamp()) : "";
-        return new Estimate(row, key, text, field != null && row.isQuoted(field), stateTime, result);
+        return new Estimate(row, keyed.key(), text, field != null && row.isQuoted(field), stateTime, result);
     }
 
-    private Moment timeOf(Row row, @Nullable Track track) {
-        Field field = input.time();
-        Envelope envelope = row.envelope();
-        Moment stamp = envelope == null ? null : Moment.of(Instant.ofEpochMilli(envelope.timestamp()));
-        if (field == null) {
-            return stamp != null
-                    ? stamp
-                    : new Moment(track == null ? 0 : track.time().seconds() + 1, 0);
-        }
-        Moment time = input.clock().read(field, row.text(field).strip());
-        if (stamp != null && time.since(stamp) > input.ahead()) {
-            throw new IllegalArgumentException(field.name() + " is " + seconds(time.since(stamp))
-                    + " ahead of the record's timestamp, and the job allows " + seconds(input.ahead()));
-        }
-        return time;
+    // Without a time, each row is its key's next step.
+    private static Moment timeOf(Row row, Input input, @Nullable Track track) {
+        Moment time = input.timeOf(row);
+        return time != null ? time : new Moment(track == null ? 0 : track.time().seconds() + 1, 0);
     }
 
-    // A number may be spelt in several ways.
-    private boolean isWanted(Row row) {
-        for (Map.Entry<Field, String> condition : input.where().entrySet()) {
-            String text = row.label(condition.getKey());
-            if (!text.equals(condition.getValue()) && !Numbers.areEqual(text, condition.getValue())) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** The row's readings and, since sensors may share fields, a hash of the sensor's name. */
+    /** The row's readings and, since sensors may share fields, a hash of its topic's and its sensor's names. */
     private double[] fingerprint(Row row) {
+        Input input = plan.inputOf(row);
         Field sensor = input.sensor();
         return DoubleStream.concat(
-                        readingFields.stream().mapToDouble(row::number),
-                        DoubleStream.of(sensor == null ? 0 : row.text(sensor).hashCode()))
+                        estimator.readingFields(input).stream().mapToDouble(row::number),
+                        DoubleStream.of((input.topic() + (sensor == null ? "" : row.text(sensor))).hashCode()))
                 .toArray();
-    }
-
-    private static String recordKey(@Nullable Envelope envelope) {
-        if (envelope == null) {
-            return "";
-        }
-        String key = envelope.key();
-        if (key == null) {
-            throw new IllegalArgumentException("the record has no key: give it one, or name a field in input.key");
-        }
-        return key;
-    }
-
-    private static String seconds(double value) {
-        return Figures.of(value, 12) + " s";
     }
 }

@@ -7,8 +7,30 @@ public sealed interface Verdict permits Estimate, Verdict.Rejection, Verdict.Ski
     /** The word for it in the output and the summary. */
     String status();
 
-    /** A row that changed no belief. Its status is invalid, late or repeat. */
-    record Rejection(Row row, String status, String cause) implements Verdict {
+    /**
+     * A row that changed no belief.
+     *
+     * @param status invalid, late or repeat
+     * @param kind the cause in one word, of a few, for metrics
+     */
+    record Rejection(Row row, String status, String cause, String kind) implements Verdict, Admission {
+        /** One whose status says enough of its kind. */
+        public Rejection(Row row, String status, String cause) {
+            this(row, status, cause, status);
+        }
+
+        public static Rejection invalid(Row row, String kind, String cause) {
+            return new Rejection(row, "invalid", cause, kind);
+        }
+
+        /** Of a row that would give a record larger than a topic takes. */
+        public static Rejection tooLarge(Row row, String what, long size, String topic, int limit) {
+            return invalid(
+                    row,
+                    "size",
+                    what + " would take " + size + " bytes, but " + topic + " has room for " + limit
+                            + ": see its max.message.bytes");
+        }
         /** Its origin and cause, for people. */
         @Override
         public String toString() {
@@ -17,7 +39,7 @@ public sealed interface Verdict permits Estimate, Verdict.Rejection, Verdict.Ski
     }
 
     /** A row that {@code where} passed over. */
-    record Skipped() implements Verdict {
+    record Skipped() implements Verdict, Admission {
         @Override
         public String status() {
             return "skipped";

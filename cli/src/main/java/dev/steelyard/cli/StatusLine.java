@@ -1,0 +1,92 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.streams.internal.kafka.Meters;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.stream.Collectors;
+
+/** How a stream is doing, on one line of a terminal, written again each second. */
+final class StatusLine implements AutoCloseable {
+    private static final long EVERY_MILLIS = 1000;
+
+    private final MeterRegistry meters;
+    private final Timer timer = new Timer(true);
+    private double lastRecords;
+    private double lastNis;
+    private double lastReadings;
+
+    StatusLine(MeterRegistry meters, Console console) {
+        this.meters = meters;
+        if (console.showsProgress()) {
+            timer.scheduleAtFixedRate(
+                    new TimerTask() {
+                        @Override
+                        public void run() {
+                            console.err().print("\r\u001b[K" + next());
+                        }
+                    },
+                    0,
+                    EVERY_MILLIS);
+        }
+    }
+
+    /** The state now, with the rate and the mean NIS of the second since it was last asked. */
+    String next() {
+        if (gauge(Meters.RUNNING) != 1) {
+            return "Waiting for partitions and their beliefs...";
+        }
+        Collection<DistributionSummary> sensors = meters.find(Meters.NIS).summaries();
+        double nis =
+                sensors.stream().mapToDouble(DistributionSummary::totalAmount).sum();
+        double readings =
+                sensors.stream().mapToDouble(DistributionSummary::count).sum();
+        double records = count(Meters.RECORDS);
+        String line = String.format(
+                        Locale.ROOT,
+                        "%,.0f records/s, lag %,.0f, keys %,.0f, rejected %,.0f",
+                        records - lastRecords,
+                        gauge(Meters.LAG),
+                        gauge(Meters.KEYS),
+                        count(Meters.REJECTS))
+                + (readings > lastReadings
+                        ? String.format(Locale.ROOT, ", NIS %.3g", (nis - lastNis) / (readings - lastReadings))
+                        : "");
+        lastRecords = records;
+        lastNis = nis;
+        lastReadings = readings;
+        return line;
+    }
+
+    /** All that this process has done. */
+    String totals() {
+        String statuses = meters.find(Meters.RECORDS).counters().stream()
+                .sorted(Comparator.comparingDouble(Counter::count).reversed())
+                .map(counter -> String.format(
+                        Locale.ROOT,
+                        "%,.0f %s",
+                        counter.count(),
+                        counter.getId().getTag("status")))
+                .collect(Collectors.joining(", "));
+        return statuses.isEmpty() ? "No records." : "Records: " + statuses + ".";
+    }
+
+    @Override
+    public void close() {
+        timer.cancel();
+    }
+
+    private double count(String name) {
+        return meters.find(name).counters().stream().mapToDouble(Counter::count).sum();
+    }
+
+    private double gauge(String name) {
+        return meters.find(name).gauges().stream().mapToDouble(Gauge::value).sum();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.steelyard.streams.internal.job;
+
+import dev.steelyard.streams.internal.rows.AvroValues;
+import dev.steelyard.streams.internal.rows.Row;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/**
+ * Reads an input's decoder.
+ *
+ * @param source the job's file, beside which a schema is looked for
+ */
+record DecoderReader(String source, OwnClasses classes) {
+    private static final List<String> TYPES = List.of("json", "avro", "class");
+
+    Supplier<Deserializer<?>> read(Setting decoder) {
+        if (!decoder.isPresent()) {
+            return ByteArrayDeserializer::new;
+        }
+        if (!decoder.isMap() && !TYPES.contains(decoder.text())) {
+            return named(decoder);
+        }
+        String type = decoder.isMap() ? decoder.type(TYPES) : decoder.text();
+        if (type.equals("json")) {
+            return ByteArrayDeserializer::new;
+        }
+        if (!decoder.isMap()) {
+            throw decoder.error("needs more, as in {type: avro, schema: FILE} or {type: class, class: NAME}");
+        }
+        return type.equals("avro")
+                ? avro(decoder.allow("type schema prefix schemaId"))
+                : named(decoder.allow("type class").get("class"));
+    }
+
+    // The class is looked for only when a stream needs it.
+    private Supplier<Deserializer<?>> named(Setting name) {
+        return () -> classes.create(name, Deserializer.class);
+    }
+
+    private Supplier<Deserializer<?>> avro(Setting decoder) {
+        Schema schema = schema(decoder.get("schema"));
+        long id = decoder.get("schemaId").change(AvroValues.ANY_ID, (any, given) -> (long) given.count());
+        boolean prefixed = decoder.get("prefix").change(id != AvroValues.ANY_ID, (implied, given) -> given.flag());
+        if (id != AvroValues.ANY_ID && !prefixed) {
+            throw decoder.get("schemaId").error("needs prefix: true");
+        }
+        return () -> new AvroValues(schema, prefixed, id);
+    }
+
+    private Schema schema(Setting name) {
+        Path file = name.blame(() -> Path.of(source).resolveSibling(name.text()));
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return new Schema.Parser().parse(bytes);
+        } catch (NoSuchFileException e) {
+            throw name.error("there is no file " + file);
+        } catch (IOException | AvroRuntimeException e) {
+            throw name.error(file + " is not an Avro schema: " + Row.firstLine(e));
+        }
+    }
+}

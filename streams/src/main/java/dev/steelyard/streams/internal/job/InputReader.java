@@ -1,0 +1,136 @@
+package dev.steelyard.streams.internal.job;
+
+import dev.steelyard.streams.internal.rows.Clock;
+import dev.steelyard.streams.internal.rows.DecimalMark;
+import dev.steelyard.streams.internal.rows.Envelope;
+import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.rows.Fields;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads a job's input: one block, or a list with a block for each topic. */
+final class InputReader {
+    private static final String KEYS = "topic decoder sensors key time timeUnit timeFormat decimal late window expire"
+            + " repeats ahead sensor where truth";
+    private static final double YEAR = 365 * 86_400;
+
+    private final List<Setting> blocks;
+    private final Fields fields;
+    private final DecoderReader decoders;
+    private final List<String> sensors;
+    private final Map<String, Field> truth = new LinkedHashMap<>();
+
+    InputReader(Setting input, Fields fields, Plan.Inference inference, DecoderReader decoders) {
+        blocks = input.isList() ? input.items() : List.of(input);
+        this.fields = fields;
+        this.decoders = decoders;
+        sensors = inference instanceof FilterPlan filter
+                ? filter.feeds().stream().map(feed -> feed.sensor().name()).toList()
+                : List.of();
+        for (Setting block : blocks) {
+            block.allow(KEYS)
+                    .get("truth")
+                    .allow(inference.states())
+                    .entries()
+                    .forEach((state, field) -> truth.put(state, fields.number(field.text())));
+        }
+    }
+
+    List<Input> read() {
+        if (blocks.size() > 1) {
+            fields.label(Envelope.TOPIC);
+            Set<String> topics = new HashSet<>();
+            for (Setting block : blocks) {
+                if (!topics.add(block.get("topic").text())) {
+                    throw block.get("topic").error("is in the list twice: input.sensor tells one topic's rows apart");
+                }
+            }
+        }
+        return blocks.stream().map(this::read).toList();
+    }
+
+    private Input read(Setting block) {
+        Setting key = block.get("key");
+        Setting time = block.get("time");
+        Setting sensor = block.get("sensor");
+        Setting repeats = block.get("repeats");
+        Map<Field, String> where = new LinkedHashMap<>();
+        block.get("where").entries().forEach((field, value) -> where.put(fields.label(field), value.text()));
+        return new Input(
+                block.get("topic").change("", (none, topic) -> topic.text()),
+                decoders.read(block.get("decoder")),
+                sensors(block),
+                key.isPresent() ? key.texts().stream().map(fields::label).toList() : List.of(),
+                time.isPresent() ? fields.number(time.text()) : null,
+                clock(block),
+                shared("decimal")
+                        .change(
+                                DecimalMark.Setting.UNSAID,
+                                (unsaid, mark) -> mark.constant(DecimalMark.Setting.choices())),
+                repeats.isPresent() && repeats.choice(List.of("keep", "drop")).equals("drop"),
+                window(shared("late"), shared("window")),
+                shared("expire").change(Double.POSITIVE_INFINITY, (never, seconds) -> seconds.positive()),
+                block.get("ahead").change(YEAR, (usual, seconds) -> seconds.nonNegative()),
+                sensor.isPresent() ? fields.label(sensor.text()) : null,
+                where,
+                truth);
+    }
+
+    private List<String> sensors(Setting block) {
+        if (sensors.isEmpty()) {
+            Optional<String> given = block.oneOf("sensor", "sensors");
+            if (given.isPresent()) {
+                throw block.get(given.get()).error("cannot be used with a pair, which has no sensors");
+            }
+        }
+        List<String> named = block.get("sensors").change(sensors, (all, names) -> names.choices(sensors));
+        return sensors.stream().filter(named::contains).toList();
+    }
+
+    /** A setting of the key's one track, which any block may give. */
+    private Setting shared(String key) {
+        List<Setting> given = blocks.stream()
+                .map(block -> block.get(key))
+                .filter(Setting::isPresent)
+                .toList();
+        for (Setting other : given) {
+            if (!other.text().equals(given.get(0).text())) {
+                throw other.error("differs from another input's, but all topics feed one track: give it once");
+            }
+        }
+        return given.isEmpty() ? blocks.get(0).get(key) : given.get(0);
+    }
+
+    private static double window(Setting late, Setting window) {
+        boolean rewinds =
+                late.isPresent() && late.choice(List.of("reject", "rewind")).equals("rewind");
+        if (!rewinds && window.isPresent()) {
+            throw window.error("needs late: rewind");
+        }
+        if (rewinds && !window.isPresent()) {
+            throw late.error("rewind needs input.window: how many seconds late a row may be");
+        }
+        return rewinds ? window.positive() : 0;
+    }
+
+    private static Clock clock(Setting input) {
+        Setting time = input.get("time");
+        String given = input.oneOf("timeUnit", "timeFormat").orElse(null);
+        if (given == null) {
+            boolean stamped = time.isPresent() && time.text().equals(Envelope.TIMESTAMP);
+            return Clock.inUnits(stamped ? 3 : 0);
+        }
+        Setting setting = input.get(given);
+        if (!time.isPresent()) {
+            throw setting.error("needs input.time, the field that it describes");
+        }
+        List<String> units = List.of("s", "ms", "us", "ns");
+        return given.equals("timeUnit")
+                ? Clock.inUnits(3 * units.indexOf(setting.choice(units)))
+                : setting.blame(() -> Clock.inFormat(setting.text()));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.steelyard.streams.internal.kafka;
+
+import dev.steelyard.filters.internal.Bytes;
+import dev.steelyard.streams.internal.rows.Envelope;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.processor.api.ProcessingContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** An input record, and where it came from. A header carries that across the repartition topic. */
+@SuppressWarnings("ArrayRecordComponent")
+record Arrival(byte @Nullable [] key, byte @Nullable [] value, Envelope envelope, Headers headers) {
+    private static final String ORIGIN = "steelyard.origin.1";
+
+    Arrival(
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            String topic,
+            int partition,
+            long offset,
+            long timestamp,
+            Headers headers) {
+        this(
+                key,
+                value,
+                new Envelope(
+                        key == null ? null : new String(key, StandardCharsets.UTF_8),
+                        topic,
+                        partition,
+                        offset,
+                        Math.max(0, timestamp)),
+                headers);
+    }
+
+    /** Of a record from an input topic. One that a user's punctuator made has no topic. */
+    static Arrival of(Record<byte[], byte[]> record, ProcessingContext context) {
+        RecordMetadata place = context.recordMetadata().orElse(null);
+        return new Arrival(
+                record.key(),
+                record.value(),
+                place == null ? "" : Objects.requireNonNullElse(place.topic(), ""),
+                place == null ? -1 : place.partition(),
+                place == null ? -1 : place.offset(),
+                Ordering.ownTimestamp(record),
+                record.headers());
+    }
+
+    /** Of a record from the repartition topic. */
+    static Arrival carriedBy(Record<byte[], byte[]> record) {
+        ByteBuffer bytes = ByteBuffer.wrap(record.headers().lastHeader(ORIGIN).value());
+        String topic = new String(Bytes.getSized(bytes), StandardCharsets.UTF_8);
+        int partition = bytes.getInt();
+        long offset = bytes.getLong();
+        long timestamp = bytes.getLong();
+        byte[] key = bytes.getInt() == 0 ? null : Bytes.getSized(bytes);
+        return new Arrival(key, record.value(), topic, partition, offset, timestamp, record.headers());
+    }
+
+    /** Its own headers, which a decoder may need, and then its origin. */
+    Headers withOrigin() {
+        Bytes bytes = new Bytes()
+                .putSized(envelope.topic().getBytes(StandardCharsets.UTF_8))
+                .putInt(envelope.partition())
+                .putLong(envelope.offset())
+                .putLong(envelope.timestamp())
+                .putInt(key == null ? 0 : 1)
+                .putSized(key == null ? new byte[0] : key);
+        return new RecordHeaders(headers.toArray()).add(ORIGIN, bytes.sealed());
+    }
+
+    /** Whether it asks for a key's belief to be deleted. */
+    boolean isTombstone() {
+        return value == null && key != null;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.steelyard.streams.internal.kafka;
+
+import dev.steelyard.streams.internal.job.Input;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.rows.Envelope;
+import dev.steelyard.streams.internal.rows.JsonDecoder;
+import dev.steelyard.streams.internal.rows.JsonValues;
+import dev.steelyard.streams.internal.rows.Row;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/** Turns records into rows, each by its own topic's decoder. For one thread. */
+final class Decoders implements AutoCloseable {
+    private final JsonDecoder json;
+    private final Map<String, Deserializer<?>> byTopic = new HashMap<>();
+    private final Deserializer<?> first;
+    private final Map<String, ?> settings;
+
+    Decoders(Plan plan, Map<String, ?> settings) {
+        json = new JsonDecoder(plan.fields());
+        this.settings = settings;
+        for (Input input : plan.inputs()) {
+            Deserializer<?> decoder = input.decoder().get();
+            decoder.configure(settings, false);
+            byTopic.put(input.topic(), decoder);
+        }
+        first = Objects.requireNonNull(byTopic.get(plan.input().topic()));
+    }
+
+    /** The row carries its fault, if the value cannot be read. */
+    Row decode(Arrival record) {
+        Envelope envelope = record.envelope();
+        byte[] value = record.value();
+        if (value == null) {
+            return json.refuse("the record has no value", envelope);
+        }
+        try {
+            Deserializer<?> decoder = byTopic.getOrDefault(envelope.topic(), first);
+            return json.decode(JsonValues.of(decoder.deserialize(envelope.topic(), record.headers(), value)), envelope);
+        } catch (StackOverflowError e) {
+            return json.refuse("the value is nested too deeply", envelope);
+        } catch (RuntimeException e) {
+            return json.refuse("the value cannot be decoded: " + Secrets.hide(Row.firstLine(e), settings), envelope);
+        }
+    }
+
+    @Override
+    public void close() {
+        byTopic.values().forEach(Deserializer::close);
+    }
+}

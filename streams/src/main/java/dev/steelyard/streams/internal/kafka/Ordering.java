@@ -1,0 +1,77 @@
+package dev.steelyard.streams.internal.kafka;
+
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.rows.Moment;
+import dev.steelyard.streams.internal.rows.Row;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.processor.api.Record;
+
+/**
+ * Gives Kafka Streams the time by which it merges topics, which is the job's own if there are several. That time also
+ * stamps the changelog, so it is never in the future, which the broker would refuse. A header then keeps the record's own.
+ */
+public final class Ordering implements TimestampExtractor {
+    private static final String TIMESTAMP = "steelyard.timestamp";
+
+    private final Plan plan;
+
+    @SuppressWarnings("ThreadLocalUsage") // one for each stream, which all its threads share
+    private final ThreadLocal<Decoders> decoders;
+
+    /** The settings are for the job's deserializers. */
+    public Ordering(Plan plan, Map<String, ?> settings) {
+        this.plan = plan;
+        decoders = ThreadLocal.withInitial(() -> new Decoders(plan, settings));
+    }
+
+    /** The timestamp that a record came with. */
+    static long ownTimestamp(Record<?, ?> record) {
+        Header header = record.headers().lastHeader(TIMESTAMP);
+        return header == null
+                ? record.timestamp()
+                : ByteBuffer.wrap(header.value()).getLong();
+    }
+
+    @Override
+    public long extract(ConsumerRecord<Object, Object> record, long partitionTime) {
+        long now = System.currentTimeMillis();
+        long time = plan.inputs().size() == 1 ? record.timestamp() : timeOf(record, partitionTime, now);
+        time = Math.max(0, Math.min(time, now));
+        record.headers().remove(TIMESTAMP);
+        if (time != record.timestamp()) {
+            record.headers()
+                    .add(
+                            TIMESTAMP,
+                            ByteBuffer.allocate(Long.BYTES)
+                                    .putLong(record.timestamp())
+                                    .array());
+        }
+        return time;
+    }
+
+    // A record with no usable time must not hold up those behind it.
+    private long timeOf(ConsumerRecord<Object, Object> record, long partitionTime, long now) {
+        Arrival arrival = new Arrival(
+                (byte[]) record.key(),
+                (byte[]) record.value(),
+                record.topic(),
+                record.partition(),
+                record.offset(),
+                record.timestamp(),
+                record.headers());
+        Row row = decoders.get().decode(arrival);
+        try {
+            row.requireDecoded();
+            Moment time = Objects.requireNonNull(plan.inputOf(row).timeOf(row));
+            long millis = (long) (1000 * time.seconds() + time.nanos() / 1e6);
+            return millis > now + Stage.FAR_FUTURE ? partitionTime : millis;
+        } catch (IllegalArgumentException rejectedLater) {
+            return partitionTime;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.steelyard.streams.internal.kafka;
+
+import dev.steelyard.streams.JobException;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.rows.Row;
+import dev.steelyard.streams.internal.tracks.Tracker;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.streams.StreamsConfig;
+
+/** What is checked before a stream starts, so that a mistake is one line at once and not a failure later. */
+public final class Preflight {
+    // Room for the bytes of a 1 MB record, as JSON.
+    private static final String REJECT_BYTES = Integer.toString(4 << 20);
+    // The most that a number takes in JSON.
+    private static final int NUMBER_BYTES = 25;
+    private static final String AFRESH = "start afresh under a new application id";
+
+    private final Plan plan;
+    private final StreamsConfig config;
+    private final Cluster cluster;
+    private final String application;
+    private final String changelog;
+
+    /** For a stream with these settings. */
+    public Preflight(Plan plan, StreamsConfig config, Cluster cluster) {
+        this.plan = plan;
+        this.config = config;
+        this.cluster = cluster;
+        application = config.getString(StreamsConfig.APPLICATION_ID_CONFIG);
+        changelog = JobTopology.changelog(application);
+    }
+
+    static String cannotGoOn(String key, IllegalArgumentException cause) {
+        return "the stored key " + Row.quote(key) + " cannot go on, because " + cause.getMessage()
+                + ". Go back to the old job, or " + AFRESH;
+    }
+
+    /** Checks all, creates the topics that are missing, and returns what each topic can take. */
+    public Limits run(List<String> inputs, String output, String rejects) throws IOException {
+        new Decoders(plan, config.originals()).close();
+        int partitions = 0;
+        for (String input : inputs) {
+            int count = cluster.partitions(input).size();
+            if (count == 0) {
+                throw new IOException("the input topic " + input + " does not exist");
+            }
+            partitions = Math.max(partitions, count);
+        }
+        Tracker tracker = new Tracker(plan);
+        checkStoredTracks(tracker, partitions);
+        Map<String, String> internal = new HashMap<>();
+        config.originalsWithPrefix(StreamsConfig.TOPIC_PREFIX)
+                .forEach((name, value) -> internal.put(name, value.toString()));
+        int track = room(cluster.settingsOf(changelog, internal));
+        requireRoom("a belief", tracker.largestTrack(), changelog, track);
+        int estimate = room(cluster.settingsOf(output, Map.of()));
+        long states = plan.states().size();
+        requireRoom("an estimate", NUMBER_BYTES * states * (states + 2), output, estimate);
+        Map<String, String> roomy = Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, REJECT_BYTES);
+        Map<String, String> ofRejects = cluster.settingsOf(rejects, roomy);
+        if (ofRejects.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "").contains("compact")) {
+            throw new IOException("the topic " + rejects + " is compacted, so it would lose or refuse rejections");
+        }
+        cluster.ensure(output, partitions);
+        cluster.ensure(rejects, partitions, roomy);
+        int repartitioned = JobTopology.rekeys(plan)
+                ? room(cluster.settingsOf(JobTopology.repartition(application), internal))
+                : track;
+        return new Limits(track, estimate, room(ofRejects), repartitioned);
+    }
+
+    // All of an application's tracks have one layout, so one of them tells it.
+    private void checkStoredTracks(Tracker tracker, int partitions) throws IOException {
+        List<TopicPartition> stored = cluster.partitions(changelog);
+        if (stored.isEmpty()) {
+            return;
+        }
+        if (stored.size() != partitions) {
+            throw new IOException("the input now has " + partitions + " partitions, but the beliefs of " + application
+                    + " are stored in " + stored.size() + ", so keys have moved: " + AFRESH);
+        }
+        Optional<ConsumerRecord<byte[], byte[]>> track =
+                Receiver.any(config.getRestoreConsumerConfigs(application + "-preflight"), stored);
+        if (track.isEmpty()) {
+            return;
+        }
+        if (cluster.partitions(JobTopology.repartition(application)).isEmpty() == JobTopology.rekeys(plan)) {
+            throw new JobException("the beliefs of " + application + " were stored by "
+                    + (JobTopology.rekeys(plan) ? "one topic's own record key" : "a field, or from several topics")
+                    + ", so this job's input would not find them. Go back to the old job, or " + AFRESH);
+        }
+        try {
+            tracker.restore(track.get().value());
+        } catch (IllegalArgumentException e) {
+            throw new JobException(cannotGoOn(new String(track.get().key(), StandardCharsets.UTF_8), e));
+        }
+    }
+
+    private int room(Map<String, String> topic) {
+        String most = topic.getOrDefault(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Limits.USUAL_BYTES));
+        return Math.min(Integer.parseInt(most), largestRequest()) - Limits.OVERHEAD;
+    }
+
+    private int largestRequest() {
+        Map<String, Object> producer = config.getProducerConfigs("");
+        long buffer = Long.parseLong(producer.getOrDefault(ProducerConfig.BUFFER_MEMORY_CONFIG, Tuning.LARGEST_REQUEST)
+                .toString()
+                .strip());
+        return (int) Math.min(
+                buffer,
+                Long.parseLong(String.valueOf(producer.get(ProducerConfig.MAX_REQUEST_SIZE_CONFIG))
+                        .strip()));
+    }
+
+    private void requireRoom(String what, long size, String topic, int room) throws IOException {
+        if (size <= room) {
+            return;
+        }
+        long enough = 2 * size;
+        String setting = size + Limits.OVERHEAD > largestRequest()
+                ? "max.request.size and buffer.memory in the client settings"
+                : topic.equals(changelog) && cluster.partitions(topic).isEmpty()
+                        ? "topic.max.message.bytes in the client settings"
+                        : "max.message.bytes of the topic " + topic;
+        throw new JobException(what + " of this job takes " + size + " bytes, but a record may have only " + room
+                + ". Raise " + setting + ", say to " + enough + ", or use fewer particles or states");
+    }
+}

@@ -1,0 +1,63 @@
+package dev.steelyard.streams.internal.kafka;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.StreamsConfig;
+
+/** A stream's settings, wherever they differ from Kafka's defaults. The user's own always win. */
+public final class Tuning {
+    static final int LARGEST_REQUEST = 32 << 20;
+    private static final int BATCH_BYTES = 262_144;
+
+    private Tuning() {}
+
+    /** The given settings, and ours where they are silent. */
+    public static Map<String, Object> of(Map<String, Object> given) {
+        Map<String, Object> all = new HashMap<>(given);
+        all.putIfAbsent(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        all.putIfAbsent(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        if (replays(all)) {
+            all.putIfAbsent(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+            all.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, 0);
+            // What is done again after a crash; the default is 30 s.
+            all.putIfAbsent(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
+        }
+        // So that only the topics limit the size of a record.
+        all.putIfAbsent(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LARGEST_REQUEST);
+        all.putIfAbsent(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 64 << 20);
+        // How long the partitions of an instance that is gone for good stand idle; the default is 45 s.
+        all.putIfAbsent(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        all.putIfAbsent(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1000);
+        // A new instance takes its share at once if that is seconds of restoring, and otherwise once it has caught up.
+        all.putIfAbsent(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, 1_000_000);
+        all.putIfAbsent(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
+        return all;
+    }
+
+    /** Whether the settings are for at least once. */
+    public static boolean replays(Map<String, Object> settings) {
+        return StreamsConfig.AT_LEAST_ONCE.equals(settings.get(StreamsConfig.PROCESSING_GUARANTEE_CONFIG));
+    }
+
+    /** Large batches, but none that a topic would refuse. */
+    public static void fitBatches(Map<String, Object> settings, Limits limits) {
+        settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, Math.min(BATCH_BYTES, limits.least()));
+    }
+
+    /** Gives the instance a name that lasts as long as its state folder, under which it rejoins its group at once. */
+    public static void nameInstance(Map<String, Object> settings, StreamsConfig config) throws IOException {
+        Path folder = Files.createDirectories(Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG)));
+        Path file = folder.resolve(config.getString(StreamsConfig.APPLICATION_ID_CONFIG) + ".instance");
+        if (!Files.exists(file) || Files.size(file) == 0) {
+            Files.writeString(file, UUID.randomUUID().toString());
+        }
+        settings.putIfAbsent(
+                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, Files.readString(file).strip());
+    }
+}
