@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
@@ -101,7 +102,8 @@ public final class Cluster implements AutoCloseable {
                     .filter(entry -> entry.value() != null)
                     .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
         } catch (IOException e) {
-            if (rootOf(Objects.requireNonNullElse(e.getCause(), e)) instanceof TopicExistsException) { // another instance has just created it
+            if (rootOf(Objects.requireNonNullElse(e.getCause(), e))
+                    instanceof TopicExistsException) { // another instance has just created it
                 pause();
                 return settingsOf(topic, ifNew);
             }

@@ -62,8 +62,7 @@ public record JobTopology(KStream<byte[], byte[]> estimates, KStream<byte[], byt
     private static ProcessorSupplier<byte[], byte[], byte[], Stage.Output> filtering(Pipeline pipeline) {
         // The cache writes a large belief to the changelog once for each commit, not once for each record.
         Set<StoreBuilder<?>> stores = Set.of(
-                Stores.keyValueStoreBuilder(
-                                Stores.inMemoryKeyValueStore(pipeline.name()), Serdes.String(), Serdes.ByteArray())
+                Stores.keyValueStoreBuilder(new HashStore.Maker(pipeline.name()), Serdes.String(), Serdes.ByteArray())
                         .withCachingEnabled()
                         .withLoggingEnabled(Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(SEGMENT_BYTES))),
                 new Anchor.Builder(pipeline.name() + "-anchor"));

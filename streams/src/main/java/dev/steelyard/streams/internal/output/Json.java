@@ -77,6 +77,11 @@ public final class Json {
         write(json, value);
     }
 
+    public static void field(JsonGenerator json, String name, double value) throws IOException {
+        json.writeFieldName(name);
+        number(json, value);
+    }
+
     /** Writes text, a number, or arrays, lists and maps of them. */
     public static void write(JsonGenerator json, Object value) throws IOException {
         if (value instanceof Double number) {

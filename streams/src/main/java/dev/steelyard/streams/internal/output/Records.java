@@ -30,7 +30,7 @@ public final class Records {
             Json.field(json, result.states.get(i), result.mean[i]);
         }
         json.writeEndObject();
-        Json.field(json, "covariance", result.covariance);
+        writeCovariance(json, result.covariance);
         for (Map.Entry<String, Object> extra : result.extras.entrySet()) {
             Json.field(json, extra.getKey(), extra.getValue());
         }
@@ -65,6 +65,22 @@ public final class Records {
             }
         }
         json.writeEndObject();
+    }
+
+    private static void writeCovariance(JsonGenerator json, double[][] covariance) throws IOException {
+        json.writeArrayFieldStart("covariance");
+        for (double[] row : covariance) {
+            json.writeStartArray();
+            for (double entry : row) {
+                if (Double.isFinite(entry)) {
+                    json.writeRawValue(Recurring.text(entry));
+                } else {
+                    json.writeNull();
+                }
+            }
+            json.writeEndArray();
+        }
+        json.writeEndArray();
     }
 
     private static void writeTime(JsonGenerator json, String name, String time, boolean isText) throws IOException {

@@ -109,7 +109,7 @@ public final class Clock {
         if (!(Math.abs(number / unit) < LARGEST_SECONDS)) {
             throw new DateTimeException("is too large for a time in seconds: see input.timeUnit");
         }
-        if (number == 0 || (unitDigits == 0 && text.chars().allMatch(Character::isDigit))) {
+        if (number == 0 || (unitDigits == 0 && Numbers.isWhole(text))) {
             return new Moment(number, 0);
         }
         return Moment.of(new BigDecimal(text).movePointLeft(unitDigits));

@@ -23,7 +23,8 @@ public record Envelope(@Nullable String key, String topic, int partition, long o
     /** Puts its own parts into the fields of a row that name them. */
     void fill(Row row, List<Field> fields) {
         row.envelope = this;
-        for (Field field : fields) {
+        for (int i = 0; i < fields.size(); i++) {
+            Field field = fields.get(i);
             switch (field.name()) {
                 case KEY -> row.cells[field.slot()] = key;
                 case TOPIC -> row.cells[field.slot()] = topic;

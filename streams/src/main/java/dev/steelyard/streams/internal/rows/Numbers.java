@@ -40,7 +40,19 @@ public final class Numbers {
 
     /** Whether the text can stand in JSON as a number. */
     public static boolean isJson(String text) {
-        return text.length() <= LONGEST && JSON.matcher(text).matches();
+        return text.length() <= LONGEST
+                && ((isWhole(text) && text.charAt(0) != '0')
+                        || JSON.matcher(text).matches());
+    }
+
+    /** Whether the text is digits alone. */
+    static boolean isWhole(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return !text.isEmpty();
     }
 
     /** Whether both texts are numbers, and exactly the same one. */

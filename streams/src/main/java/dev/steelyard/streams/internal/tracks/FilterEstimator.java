@@ -21,9 +21,11 @@ import dev.steelyard.streams.internal.rows.Moment;
 import dev.steelyard.streams.internal.rows.Row;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job's filter on rows. */
@@ -43,6 +45,7 @@ final class FilterEstimator implements Estimator {
     private final Filter filter;
     private final List<Feed> feeds;
     private final List<String> sensorNames;
+    private final Map<String, int[]> sensorsByTopic = new HashMap<>();
     private final Reading[] readings;
     private final double[] control;
     private final double[] eastNorth = new double[2];
@@ -58,6 +61,11 @@ final class FilterEstimator implements Estimator {
         filter = plan.method().bind(plan.model());
         feeds = plan.feeds();
         sensorNames = feeds.stream().map(feed -> feed.sensor().name()).toList();
+        for (Input input : job.inputs()) {
+            sensorsByTopic.put(
+                    input.topic(),
+                    input.sensors().stream().mapToInt(sensorNames::indexOf).toArray());
+        }
         readings = feeds.stream().map(feed -> Reading.of(feed.sensor())).toArray(Reading[]::new);
         control = new double[plan.controls().size()];
         hasLatLon = job.hasLatLon();
@@ -102,18 +110,18 @@ final class FilterEstimator implements Estimator {
         return belief.save().length;
     }
 
-    /** The names of the sensors that a row feeds. */
-    private List<String> sensorsOf(Row row) {
+    /** The indices of the sensors that a row feeds. */
+    private int[] sensorsOf(Row row) {
         Input input = job.inputOf(row);
         Field field = input.sensor();
         if (field == null) {
-            return input.sensors();
+            return Objects.requireNonNull(sensorsByTopic.get(input.topic()));
         }
         if (!input.sensors().contains(row.label(field))) {
             throw new IllegalArgumentException(
                     field.name() + " is " + Row.quote(row.text(field)) + ", but the sensors are " + input.sensors());
         }
-        return List.of(row.text(field));
+        return new int[] {sensorNames.indexOf(row.text(field))};
     }
 
     /** Turns a fix's degrees into metres, and returns the plane: the given one, or else one at this fix. */
@@ -212,19 +220,18 @@ final class FilterEstimator implements Estimator {
         @Override
         public Result observe(Row row, Moment time, boolean explain) {
 
-            List<String> sensors = sensorsOf(row);
+            int[] sensors = sensorsOf(row);
             Arrays.setAll(control, i -> row.number(plan.controls().get(i)));
             TangentPlane nextPlane = plane;
-            for (String sensor : sensors) {
-                int i = sensorNames.indexOf(sensor);
+            for (int i : sensors) {
                 feeds.get(i).fill(readings[i].at(time.seconds(), time.nanos()).control(control), row);
                 nextPlane = feeds.get(i).latLon() ? project(readings[i], nextPlane) : nextPlane;
             }
             // The filter refuses one reading whole. A row of several must not be left half applied.
-            Belief next = sensors.size() > 1 ? belief.copy() : belief;
+            Belief next = sensors.length > 1 ? belief.copy() : belief;
             Result result = blank();
-            for (String sensor : sensors) {
-                weigh(next, readings[sensorNames.indexOf(sensor)], explain, result);
+            for (int i : sensors) {
+                weigh(next, readings[i], explain, result);
             }
             belief = next;
             plane = nextPlane;
