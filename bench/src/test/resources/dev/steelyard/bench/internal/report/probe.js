@@ -1,0 +1,41 @@
+// Runs inside a report, and tells what a reader would see under each option of its menu.
+
+/** How many pixels of a chart are of this colour, as it is painted at any opacity. */
+function pixelsOf(chart, colour) {
+  const wanted = [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
+  const { left, top, width, height } = chart.plot.bbox;
+  const data = chart.plot.ctx.getImageData(left, top, width, height).data;
+  let count = 0;
+  for (let i = 0; i < data.length; i += 4) {
+    count += data[i + 3] > 16 && wanted.every((part, j) => Math.abs(data[i + j] - part) < 12);
+  }
+  return count;
+}
+
+async function look() {
+  // uPlot paints in a microtask.
+  await null;
+  return showing.map(chart => ({
+    title: chart.figure.querySelector("h3").textContent,
+    caption: chart.figure.querySelector("figcaption").textContent,
+    pixels: Object.fromEntries(chart.layers.map(layer => [layer.name, pixelsOf(chart, chart.colourOf(layer))])),
+    ticks: chart.plot.axes.map(axis => axis._values ?? []),
+    ranges: ["x", "y"].map(scale => [chart.plot.scales[scale].min, chart.plot.scales[scale].max]),
+    size: [chart.plot.bbox.width, chart.plot.bbox.height],
+  }));
+}
+
+async function probe(act) {
+  await look();
+  await act();
+  const views = [await look()];
+  const menu = document.querySelector("select");
+  const text = document.querySelector("main").innerText;
+  for (let i = 1; i < Math.min(3, menu?.length ?? 0); i++) {
+    menu.selectedIndex = i;
+    menu.dispatchEvent(new Event("change"));
+    views.push(await look());
+  }
+  const tags = [...new Set([...document.querySelectorAll("body *")].map(each => each.localName))];
+  return { text, tags, views, options: [...(menu ?? [])].map(option => option.textContent) };
+}
