@@ -1,5 +1,7 @@
 package dev.steelyard.bench.accuracy;
 
+import dev.steelyard.bench.Comparison;
+import dev.steelyard.bench.Score;
 import dev.steelyard.filters.Filters;
 import dev.steelyard.filters.ParticleMethod;
 import dev.steelyard.models.Model;
@@ -18,7 +20,8 @@ import java.util.function.UnaryOperator;
  * Each option has a problem that suits it, and then one that does not.
  */
 public final class ParticleTable {
-    private static final int MATCHING_ROUNDS = 3;
+    private static final int STEPS = 100;
+    private static final int MATCHING_ROUNDS = 2;
     // The seconds for which each filter of a row is scored.
     private static final double BUDGET = 1.5;
     private static final int FEWEST_RUNS = 10;
@@ -72,33 +75,43 @@ public final class ParticleTable {
     }
 
     private static String compare(Row row, int particles) {
-        Course course = new Course(row.model);
-        ParticleMethod refined = row.refine.apply(Filters.particle(particles));
+        Comparison refined =
+                Comparison.of(row.model).steps(STEPS).filter("refined", row.refine.apply(Filters.particle(particles)));
         int matched = particles;
         double seconds = 0;
-        // The first round also warms the compiler up, and a step's time is not quite in proportion to the particles.
+        // A step's time is not quite in proportion to the particles.
         for (int round = 0; round < MATCHING_ROUNDS; round++) {
-            seconds = course.secondsPerRun(refined);
+            List<Score> pair = beside(refined, matched, FEWEST_RUNS);
+            seconds = pair.get(0).secondsPerStep();
             matched =
-                    (int) Math.max(1, Math.round(matched * seconds / course.secondsPerRun(Filters.particle(matched))));
+                    (int) Math.max(1, Math.round(matched * seconds / pair.get(1).secondsPerStep()));
         }
-        int runs = (int) Math.max(FEWEST_RUNS, Math.min(MOST_RUNS, BUDGET / seconds));
+        int runs = (int) Math.max(FEWEST_RUNS, Math.min(MOST_RUNS, BUDGET / (seconds * STEPS)));
+        List<Score> pair = beside(refined, matched, runs);
         return String.join(
                 " | ",
                 "| " + row.option,
                 row.problem,
                 Integer.toString(runs),
-                cells(particles, course.score(refined, runs)),
-                cells(matched, course.score(Filters.particle(matched), runs)) + " |");
+                cells(pair.get(0)),
+                cells(pair.get(1)) + " |");
     }
 
-    private static String cells(int particles, Course.Score score) {
+    private static List<Score> beside(Comparison refined, int bootstrapParticles, int runs) {
+        return refined.filter("bootstrap", Filters.particle(bootstrapParticles))
+                .runs(runs)
+                .run()
+                .scores();
+    }
+
+    private static String cells(Score score) {
         return String.format(
                 Locale.ROOT,
-                "%d | %.1f | %.4f +/- %.4f",
-                particles,
+                "%d | %.1f | %.4f +/- %.4f%s",
+                score.particles().orElseThrow(),
                 1e6 * score.secondsPerStep(),
-                score.rmse(),
-                score.standardError());
+                score.rmse().value(),
+                score.rmse().error(),
+                Scenario.failures(score));
     }
 }

@@ -1,4 +1,4 @@
-/** How accurate the filters are when their model is wrong, as ratios to an oracle that is told the truth. */
+/** The manual's tables of accuracy. {@code bench/run} prints them. */
 @NullMarked
 package dev.steelyard.bench.accuracy;
 

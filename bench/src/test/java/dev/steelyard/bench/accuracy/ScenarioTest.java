@@ -3,6 +3,7 @@ package dev.steelyard.bench.accuracy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.steelyard.bench.World;
 import dev.steelyard.filters.Filters;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

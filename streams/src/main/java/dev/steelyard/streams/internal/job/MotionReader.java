@@ -4,6 +4,7 @@ import dev.steelyard.models.ContinuousMotion;
 import dev.steelyard.models.DiscreteMotion;
 import dev.steelyard.models.Motion;
 import dev.steelyard.models.Motions;
+import dev.steelyard.models.Yardsticks;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Fields;
 import java.util.List;
@@ -23,6 +24,7 @@ final class MotionReader {
             "trend",
             "season",
             "matern",
+            "growth",
             "sum",
             "class");
 
@@ -88,6 +90,10 @@ final class MotionReader {
                         number(motion, "nu"),
                         number(motion, "sd"),
                         number(motion, "length"));
+            case "growth" -> {
+                motion.allow("type");
+                yield Yardsticks.growth().motion();
+            }
             case "sum" -> sum(motion.allow("type parts controls"), classes);
             default -> classes.create(motion.allow("type class controls").get("class"), Motion.class);
         };

@@ -6,6 +6,7 @@ import dev.steelyard.models.Place;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.models.Sensors;
 import dev.steelyard.models.TangentPlane;
+import dev.steelyard.models.Yardsticks;
 import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Fields;
@@ -26,6 +27,7 @@ final class SensorReader {
             "range-rate",
             "poisson",
             "volatility",
+            "growth",
             "class");
     private static final String GAUSSIAN_KEYS = "type fields sd R sdFields covarianceFields offset bias angles ";
 
@@ -54,7 +56,7 @@ final class SensorReader {
                     case "linear" -> GAUSSIAN_KEYS + "H";
                     case "lat-lon" -> GAUSSIAN_KEYS + "origin";
                     case "range", "bearing", "range-bearing", "range-rate" -> GAUSSIAN_KEYS + "at atFields";
-                    case "total" -> GAUSSIAN_KEYS;
+                    case "total", "growth" -> GAUSSIAN_KEYS;
                     case "class" -> GAUSSIAN_KEYS + "class";
                     default -> "type fields state";
                 });
@@ -101,6 +103,7 @@ final class SensorReader {
                 Sensors.poisson(motion, states(setting.get("state"), 1).get(0));
             case "volatility" ->
                 Sensors.volatility(motion, states(setting.get("state"), 1).get(0));
+            case "growth" -> Yardsticks.growth().sensors().get(0);
             default -> classes.create(setting.get("class"), Sensor.class);
         };
     }

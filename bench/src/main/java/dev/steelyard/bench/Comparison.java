@@ -1,0 +1,140 @@
+package dev.steelyard.bench;
+
+import dev.steelyard.bench.internal.compare.Contest;
+import dev.steelyard.bench.internal.compare.Rules;
+import dev.steelyard.bench.internal.tracks.Conditions;
+import dev.steelyard.filters.Method;
+import dev.steelyard.models.Model;
+import dev.steelyard.models.internal.Checks;
+import dev.steelyard.streams.Job;
+import dev.steelyard.streams.internal.job.Plan;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+
+/**
+ * Filters side by side on the same data. Immutable: each option returns a new comparison. All but the times depend on
+ * the seed alone, and not on the number of threads.
+ *
+ * <pre>{@code
+ * System.out.println(Comparison.of(model)
+ *         .filter("kalman", Filters.kalman())
+ *         .filter("particles", Filters.particle(1000))
+ *         .world(World.asModelled().outliers(0.1))
+ *         .run());
+ * }</pre>
+ */
+public final class Comparison {
+    private final Rules rules;
+
+    private Comparison(Rules rules) {
+        this.rules = rules;
+    }
+
+    /** Of filters that are all told this model. */
+    public static Comparison of(Model model) {
+        return new Comparison(new Rules(model));
+    }
+
+    /** Of filters that are all told this job's model. The job also says how to read a file. */
+    public static Comparison of(Job job) {
+        return new Comparison(new Rules(Plan.of(job)));
+    }
+
+    /** Adds a filter. One that cannot run the model, or that fails, is reported in its {@link Score#problem()}. */
+    public Comparison filter(String name, Method method) {
+        return with(it -> it.enter(name, method));
+    }
+
+    /** Where the simulated data come from; by default the filters' own model. */
+    public Comparison world(World world) {
+        return with(it -> it.world = Conditions.of(world));
+    }
+
+    /** How many independent runs to simulate; by default 100. */
+    public Comparison runs(int runs) {
+        return with(it -> it.runs = Rules.atLeast(1, "runs", runs));
+    }
+
+    /** How many steps a run has; by default 100. Every sensor is read at each. */
+    public Comparison steps(int steps) {
+        return with(it -> it.steps = Rules.atLeast(1, "steps", steps));
+    }
+
+    /** The seconds between simulated steps; by default the motion's period, or else 1. */
+    public Comparison every(double seconds) {
+        return with(it -> it.every = Checks.positive("the time between steps", seconds));
+    }
+
+    /** Leaves so many of each track's first steps out of the scores; by default none. */
+    public Comparison skip(int steps) {
+        return with(it -> it.skip = Rules.atLeast(0, "the steps to skip", steps));
+    }
+
+    /** Of the simulated data and the filters' random streams; by default 0. */
+    public Comparison seed(long seed) {
+        return with(it -> it.seed = seed);
+    }
+
+    /** The states to score. By default they are the positions, or else all the motion's; on a file, those with a truth. */
+    public Comparison score(String... states) {
+        return with(it -> it.score(List.of(states)));
+    }
+
+    /**
+     * A track is lost if each of its last 10 estimates is further than this from the truth. By default it is 5 times the
+     * error of the best filter, or the oracle, in its median run.
+     */
+    public Comparison lostBeyond(double distance) {
+        return with(it -> it.lostBeyond = Checks.positive("the distance at which a track is lost", distance));
+    }
+
+    /** How many threads share the runs; by default one for each core. */
+    public Comparison threads(int threads) {
+        return with(it -> it.threads = Rules.atLeast(1, "threads", threads));
+    }
+
+    /** Leaves out the timing, which takes a quarter of a second or more for each filter. */
+    public Comparison untimed() {
+        return with(it -> it.timed = false);
+    }
+
+    /** Calls this with the share of the runs that is done, from one thread at a time. */
+    public Comparison onProgress(DoubleConsumer listener) {
+        return with(it -> it.progress = listener);
+    }
+
+    /**
+     * Compares the filters on simulated data.
+     *
+     * @throws IllegalArgumentException if the world cannot be simulated, or none of the filters can run the model
+     */
+    public Standings run() {
+        return new Contest(rules).on(rules.simulation());
+    }
+
+    /**
+     * Compares the filters on a CSV or JSON Lines file, which is held in memory: against the job's {@code input.truth}
+     * if it has one, and otherwise by their log scores. The comparison must have been made from a job.
+     */
+    public Standings run(Path file) throws IOException {
+        try (InputStream rows = Files.newInputStream(file)) {
+            return run(file.toString(), rows);
+        }
+    }
+
+    /** The same from a stream, which goes by this name. */
+    public Standings run(String name, InputStream rows) throws IOException {
+        return new Contest(rules).on(rules.recording(name, rows));
+    }
+
+    private Comparison with(Consumer<Rules> change) {
+        Rules changed = new Rules(rules);
+        change.accept(changed);
+        return new Comparison(changed);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.steelyard.bench.internal.compare;
+
+import dev.steelyard.bench.internal.tracks.Track;
+import dev.steelyard.filters.Belief;
+import dev.steelyard.filters.Filter;
+import dev.steelyard.filters.Status;
+import dev.steelyard.filters.Update;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.internal.Angles;
+import dev.steelyard.models.internal.Columns;
+import dev.steelyard.models.internal.Ldl;
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.models.internal.Measurement;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One filter's pass over one track, and its scores. */
+final class Lap {
+    /** How many of the last estimates must all be far from the truth for a track to be lost. */
+    static final int ENDING = 10;
+
+    final Sums squares;
+    final Sums logScores;
+    final Sums squaresOverTime;
+    final Sums logScoresOverTime;
+    final Sums nees = new Sums(1);
+    final Sums nis = new Sums(1);
+    /** By the smallest region that holds it, how often the truth fell there; with no truth, the reading. */
+    final long[] levels = new long[Entrant.LEVELS + 1];
+
+    long gated;
+
+    @Nullable
+    String failure;
+
+    private final Entrant entrant;
+    private final double[] lastSquares = Matrices.filled(ENDING, Double.POSITIVE_INFINITY);
+    private final double[] error;
+    private final double[] covariance;
+    private final boolean[] known;
+    private final Ldl factors;
+    private int estimates;
+    private int block;
+    private int stretch;
+
+    /** Runs the filter. If it fails, the lap says why and its scores mean nothing. */
+    Lap(Entrant entrant, Track track, int blocks, Cuts cuts) {
+        this.entrant = entrant;
+        List<Track.Row> rows = entrant.isOracle ? track.informed() : track.rows();
+        int stretches = Math.max(0, rows.size() - cuts.skip - 1) / cuts.stretch + 1;
+        squares = new Sums(blocks);
+        logScores = new Sums(blocks);
+        squaresOverTime = new Sums(stretches);
+        logScoresOverTime = new Sums(stretches);
+        int size = entrant.scored.length;
+        error = new double[size];
+        covariance = new double[size * size];
+        known = new boolean[size];
+        factors = new Ldl(size);
+        int step = 0;
+        try {
+            Filter filter = entrant.bind();
+            Belief belief = filter.start(track.stream());
+            for (; step < rows.size(); step++) {
+                int counted = step - cuts.skip;
+                block = counted < 0 ? -1 : (int) ((long) counted * blocks / (rows.size() - cuts.skip));
+                stretch = counted / cuts.stretch;
+                take(rows.get(step), filter, belief);
+            }
+        } catch (RuntimeException e) {
+            failure = "at step " + (step + 1) + " of " + track.name() + ": "
+                    + (e instanceof IllegalArgumentException ? e.getMessage() : e);
+        }
+    }
+
+    /** The least distance from the truth among the last estimates; NaN if none was scored. */
+    double ending() {
+        return estimates == 0
+                ? Double.NaN
+                : Math.sqrt(DoubleStream.of(lastSquares).min().orElseThrow());
+    }
+
+    private void take(Track.Row row, Filter filter, Belief belief) {
+        double[][] surprise = row.surprise();
+        if (surprise != null && belief.isDetermined()) {
+            filter.predict(belief, row.readings()[0].time());
+            double[][] wider = belief.covariance();
+            IntStream.range(0, wider.length).forEach(i -> Columns.addScaled(1, surprise[i], wider[i]));
+            filter.set(belief, belief.mean(), wider);
+        }
+        for (Reading reading : row.readings()) {
+            boolean predicts = belief.isDetermined();
+            if (filter.observe(belief, reading) != Status.PREDICTED && predicts && block >= 0) {
+                scoreReading(filter, belief, reading);
+            }
+        }
+        if (block >= 0 && error.length > 0) {
+            scoreEstimate(belief, row.truth());
+        }
+    }
+
+    private void scoreReading(Filter filter, Belief belief, Reading reading) {
+        Update update = filter.lastUpdate();
+        if (update.dof() > 0) {
+            nis.add(0, update.nis());
+            if (error.length == 0) {
+                levels[(int) Math.min(Entrant.LEVELS, (1 - update.pValue()) * levels.length)]++;
+            }
+        }
+        // The oracle is not shown the outliers, so its score would be of other readings.
+        if (entrant.hasLikelihood && !entrant.isOracle) {
+            double score = update.logLikelihood();
+            if (update.status() == Status.GATED) {
+                gated++;
+                score = logDensity(
+                        update.innovation(), filter.expect(belief, reading).covariance());
+            }
+            logScores.add(block, score);
+            logScoresOverTime.add(stretch, score);
+        }
+    }
+
+    // ln N(e; 0, S), so that a filter gains nothing by refusing the readings that it predicted worst.
+    private static double logDensity(double[] innovation, double[][] s) {
+        boolean[] present = new boolean[s.length];
+        IntStream.range(0, s.length).forEach(i -> present[i] = !Double.isNaN(innovation[i]));
+        Ldl spread = new Ldl(s.length);
+        spread.factor(Matrices.flat(s), present);
+        double sum = distance(innovation, spread);
+        for (int k = 0; k < spread.count(); k++) {
+            sum += spread.variance[k] == 0 ? 0 : Measurement.LOG_TWO_PI + Math.log(spread.variance[k]);
+        }
+        return -sum / 2;
+    }
+
+    private void scoreEstimate(Belief belief, double[] truth) {
+        int size = error.length;
+        for (int i = 0; i < size; i++) {
+            known[i] = !Double.isNaN(truth[i]);
+            error[i] = known[i] ? belief.mean(entrant.scored[i]) - truth[i] : 0;
+            for (int j = 0; j <= i; j++) {
+                covariance[i * size + j] = belief.covariance(entrant.scored[i], entrant.scored[j]);
+                covariance[j * size + i] = covariance[i * size + j];
+            }
+        }
+        Angles.wrap(error, entrant.angles);
+        double square = Matrices.dot(error, error);
+        if (!Double.isFinite(square) && belief.isDetermined()) {
+            throw new IllegalArgumentException("its error is no longer a finite number");
+        }
+        factors.factor(covariance, known);
+        if (factors.count() > 0 && !Double.isNaN(square)) {
+            double normalised = distance(error, factors);
+            squares.add(block, square);
+            squaresOverTime.add(stretch, square);
+            nees.add(0, normalised);
+            levels[entrant.levelOf(normalised, factors.count())]++;
+            lastSquares[estimates++ % ENDING] = square;
+        }
+    }
+
+    // e' P^-1 e, from P's factors.
+    private static double distance(double[] e, Ldl factors) {
+        double[] parts = new double[e.length];
+        factors.decorrelate(e, parts);
+        double sum = 0;
+        for (int k = 0; k < factors.count(); k++) {
+            sum += parts[k] == 0 ? 0 : parts[k] * parts[k] / factors.variance[k];
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,216 @@
+package dev.steelyard.bench.internal.compare;
+
+import dev.steelyard.bench.Figure;
+import dev.steelyard.bench.internal.report.Axis;
+import dev.steelyard.bench.internal.report.Chart;
+import dev.steelyard.bench.internal.report.Colour;
+import dev.steelyard.bench.internal.report.Page;
+import dev.steelyard.bench.internal.report.Section;
+import dev.steelyard.bench.internal.tracks.Words;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The results as a page. A filter has the same colour in every chart. */
+final class Pictures {
+    private static final String BOUND = "Cramer-Rao bound";
+    private static final String ORACLE = "(oracle)";
+    private static final String BARS = " The bars are 95% confidence intervals; paired differences, in the table, are sharper.";
+    // Grey and black are kept for the oracle and the bound.
+    private static final int COLOURS = Colour.GREY.ordinal();
+    private static final double WIDE_RANGE = 4;
+
+    private final Results results;
+    private final boolean hasTruth;
+    private final List<Tally> shown;
+
+    Pictures(Results results) {
+        this.results = results;
+        hasTruth = results.setting.hasTruth();
+        shown = results.tallies.stream()
+                .filter(tally -> !Double.isNaN(results.measure(tally).value()))
+                .toList();
+    }
+
+    Page page() {
+        Tables tables = new Tables(results);
+        Page page = new Page("Filters compared", results.setting.heading());
+        Section verdict = page.section("Verdict");
+        results.verdict().forEach(sentence -> verdict.text(typeset(sentence)));
+        Section scores = page.section("Scores")
+                .table(tables.cells().stream()
+                        .map(row -> row.stream().map(Pictures::typeset).toList())
+                        .toList())
+                .note(typeset(tables.legend()));
+        results.notes().forEach(scores::note);
+        if (!shown.isEmpty()) {
+            Chart[] prices = Stream.of(againstParticles(), againstCost())
+                    .flatMap(Optional::stream)
+                    .toArray(Chart[]::new);
+            Section pictures = page.section("Pictures").charts(overTime(), calibration());
+            if (prices.length > 0) {
+                pictures.charts(prices);
+            }
+        }
+        return page;
+    }
+
+    private Chart overTime() {
+        double[] steps = results.setting.cuts().middles();
+        int stretch = results.setting.cuts().stretch;
+        List<double[]> curves = shown.stream().map(this::curve).toList();
+        Chart chart = chart(
+                        hasTruth ? "Error over time" : "Log score over time",
+                        Axis.linear("step"),
+                        curves.stream().flatMapToDouble(DoubleStream::of))
+                .caption((hasTruth ? "Lower" : "Higher") + " is better. Each point pools "
+                        + (stretch == 1 ? "one step" : stretch + " steps") + " of "
+                        + Words.count(results.setting.tracks(), results.setting.unit()) + ".");
+        for (int i = 0; i < shown.size(); i++) {
+            chart.line(shown.get(i).name(), steps, curves.get(i));
+        }
+        if (results.bound().isPresent()) {
+            chart.dashedLine(BOUND, steps, roots(results.least));
+        } else if (results.oracle != null) {
+            chart.dashedLine(ORACLE, steps, curve(results.oracle));
+        }
+        return chart;
+    }
+
+    private Chart calibration() {
+        double[] claimed = IntStream.range(0, Entrant.LEVELS)
+                .mapToDouble(level -> 100 * Entrant.share(level))
+                .toArray();
+        String held = hasTruth ? "truths" : "readings";
+        Chart chart = coloured(new Chart(
+                        "Calibration",
+                        Axis.spanning("the region's probability, %", 0, 100),
+                        Axis.spanning(held + " inside it, %", 0, 100)))
+                .colour("calibrated", Colour.BLACK)
+                .caption("A filter below the diagonal is overconfident. The regions are ellipses, from the mean and the"
+                        + " covariance" + (hasTruth ? "." : " of each prediction; only Gaussian sensors have them."));
+        for (Tally tally : shown) {
+            chart.line(
+                    tally.name(),
+                    claimed,
+                    DoubleStream.of(tally.calibration())
+                            .map(share -> 100 * share)
+                            .toArray());
+        }
+        return chart.dashedLine("calibrated", new double[] {0, 100}, new double[] {0, 100});
+    }
+
+    private Optional<Chart> againstParticles() {
+        // Clouds whose names differ only in their size are joined by a line.
+        Map<String, List<Tally>> families = shown.stream()
+                .filter(tally -> tally.particles().isPresent())
+                .sorted(Comparator.comparingDouble(Pictures::particles))
+                .collect(Collectors.groupingBy(
+                        tally -> tally.name()
+                                .replaceFirst("\\b" + tally.particles().orElseThrow() + "\\b", "N"),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        if (families.isEmpty()) {
+            return Optional.empty();
+        }
+        Chart chart = chart(
+                        (hasTruth ? "Error" : "Log score") + " against particle count",
+                        Axis.logarithmic("particles"),
+                        DoubleStream.of(measures(shown)))
+                .caption("The dashed lines are the other filters." + BARS);
+        families.forEach((name, family) -> {
+            if (family.size() > 1) {
+                chart.colour(name, Colour.GREY)
+                        .line(
+                                name,
+                                family.stream().mapToDouble(Pictures::particles).toArray(),
+                                measures(family));
+            }
+        });
+        for (Tally tally : shown) {
+            if (tally.particles().isPresent()) {
+                mark(chart, tally, particles(tally));
+            } else {
+                chart.level(tally.name(), results.measure(tally).value());
+            }
+        }
+        return Optional.of(chart);
+    }
+
+    private Optional<Chart> againstCost() {
+        if (shown.stream().noneMatch(tally -> tally.seconds > 0)) {
+            return Optional.empty();
+        }
+        Chart chart = chart(
+                        "Accuracy against cost",
+                        Axis.logarithmic("microseconds a step"),
+                        DoubleStream.of(measures(shown)))
+                .caption("The " + (hasTruth ? "lower" : "upper") + " left is best." + BARS);
+        shown.forEach(tally -> mark(chart, tally, 1e6 * tally.seconds));
+        if (results.bound().isPresent()) {
+            chart.level(BOUND, results.bound().getAsDouble());
+        } else if (results.oracle != null) {
+            chart.level(ORACLE, results.oracle.rmse().value());
+        }
+        return Optional.of(chart);
+    }
+
+    // An interval of the RMSE is drawn for its logarithm, which keeps it above zero.
+    private void mark(Chart chart, Tally tally, double x) {
+        Figure y = results.measure(tally);
+        double factor = Math.exp(y.margin() / y.value());
+        double[] at = {x};
+        chart.points(tally.name(), at, new double[] {y.value()})
+                .errorBars(
+                        tally.name(),
+                        at,
+                        new double[] {hasTruth ? y.value() / factor : y.value() - y.margin()},
+                        new double[] {hasTruth ? y.value() * factor : y.value() + y.margin()});
+    }
+
+    /** A chart of the measure, on a scale on which a filter that fails badly does not flatten the others. */
+    private Chart chart(String title, Axis x, DoubleStream values) {
+        DoubleSummaryStatistics range = values.filter(Double::isFinite).summaryStatistics();
+        boolean wide = hasTruth
+                ? range.getMin() > 0 && range.getMax() > WIDE_RANGE * range.getMin()
+                : range.getMax() - range.getMin() > WIDE_RANGE * WIDE_RANGE;
+        String label = hasTruth ? "RMSE" : "log score";
+        return coloured(new Chart(
+                title, x, !wide ? Axis.linear(label) : hasTruth ? Axis.logarithmic(label) : Axis.compressed(label)));
+    }
+
+    private Chart coloured(Chart chart) {
+        chart.colour(BOUND, Colour.BLACK).colour(ORACLE, Colour.BLACK);
+        IntStream.range(0, shown.size()).forEach(i -> chart.colour(shown.get(i).name(), Colour.at(i % COLOURS)));
+        return chart;
+    }
+
+    private double[] curve(Tally tally) {
+        return hasTruth ? roots(tally.squaresOverTime) : tally.logScoresOverTime.means();
+    }
+
+    private double[] measures(List<Tally> tallies) {
+        return tallies.stream()
+                .mapToDouble(tally -> results.measure(tally).value())
+                .toArray();
+    }
+
+    private static double[] roots(Sums squares) {
+        return DoubleStream.of(squares.means()).map(Math::sqrt).toArray();
+    }
+
+    private static double particles(Tally tally) {
+        return tally.particles().orElseThrow();
+    }
+
+    private static String typeset(String text) {
+        return text.replace("+/-", "±");
+    }
+}

@@ -1,0 +1,105 @@
+package dev.steelyard.bench.internal.compare;
+
+import dev.steelyard.bench.Figure;
+import dev.steelyard.bench.Score;
+import dev.steelyard.bench.Standings;
+import dev.steelyard.bench.internal.tracks.Words;
+import dev.steelyard.streams.internal.rows.Spelling;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
+/** The standings, with what the tables and the pictures need besides. */
+public final class Results implements Standings {
+    final Setting setting;
+    final List<Tally> tallies;
+    final @Nullable Tally oracle;
+    /** The bound on the squared error, over time. */
+    final Sums least;
+
+    Results(Setting setting, List<Tally> tallies, @Nullable Tally oracle, Sums least) {
+        this.setting = setting;
+        this.tallies = tallies;
+        this.oracle = oracle != null && oracle.failed() == 0 ? oracle : null;
+        this.least = least;
+    }
+
+    @Override
+    public List<Score> scores() {
+        return List.copyOf(tallies);
+    }
+
+    @Override
+    public Score score(String name) {
+        List<String> names = tallies.stream().map(Tally::name).toList();
+        if (!names.contains(name)) {
+            throw new IllegalArgumentException("no filter is named " + name + Spelling.hint(name, names));
+        }
+        return tallies.get(names.indexOf(name));
+    }
+
+    @Override
+    public OptionalDouble bound() {
+        return DoubleStream.of(Math.sqrt(least.mean())).filter(Double::isFinite).findAny();
+    }
+
+    @Override
+    public Optional<Score> oracle() {
+        return Optional.ofNullable(oracle);
+    }
+
+    @Override
+    public List<String> verdict() {
+        return new Judge(this).sentences();
+    }
+
+    @Override
+    public String toString() {
+        return new Tables(this).text();
+    }
+
+    /** The figure that decides: the RMSE if there is a truth, and else the log score. */
+    Figure measure(Score score) {
+        return setting.hasTruth() ? score.rmse() : score.logScore();
+    }
+
+    /** One filter's measure less another's. */
+    Figure difference(Score score, Score other) {
+        return setting.hasTruth() ? score.rmseMinus(other) : score.logScoreMinus(other);
+    }
+
+    /** The filters that finished every track and have the measure, the best first. */
+    List<Tally> ranking() {
+        return tallies.stream()
+                .filter(tally ->
+                        tally.failed() == 0 && !Double.isNaN(measure(tally).value()))
+                .sorted(Comparator.comparingDouble(tally -> measure(tally).value() * (setting.hasTruth() ? 1 : -1)))
+                .toList();
+    }
+
+    @Override
+    public void writeReport(OutputStream out) throws IOException {
+        out.write(new Pictures(this).page().bytes());
+    }
+
+    @Override
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>(setting.notes());
+        for (Tally tally : tallies) {
+            if (tally.gated > 0) {
+                notes.add(tally.name() + " gated " + Words.count(tally.gated, "reading")
+                        + ". Each counts in its log score, by the density of a Gaussian prediction.");
+            }
+            if (tally.finishedAny() && !tally.entrant.hasLikelihood) {
+                notes.add(tally.name() + " has no log score, because its loss or its learning rate gives no density.");
+            }
+        }
+        return notes;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.steelyard.bench.internal.compare;
+
+import dev.steelyard.bench.internal.tracks.Data;
+import dev.steelyard.bench.internal.tracks.Words;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What the results keep of the data, which may be too large to keep.
+ *
+ * @param unit what a track is called
+ * @param scored empty if there is no truth
+ */
+record Setting(
+        String description,
+        int tracks,
+        String unit,
+        List<String> scored,
+        Cuts cuts,
+        double lostBeyond,
+        boolean isLinear,
+        List<Verdict.Rejection> rejections,
+        List<String> notes) {
+
+    static Setting of(Data data, Cuts cuts, double lostBeyond, List<String> warnings) {
+        List<String> notes = new ArrayList<>(warnings);
+        notes.addAll(data.notes());
+        if (cuts.splitsTracks()) {
+            notes.add("With so few tracks, the standard errors come from " + cuts.blocks()
+                    + " batches of consecutive rows. They are too small if errors last as long as a batch.");
+        }
+        return new Setting(
+                data.description(),
+                data.count(),
+                data.isSimulated() ? "run" : "track",
+                data.scored(),
+                cuts,
+                lostBeyond,
+                data.isLinear(),
+                data.rejections(),
+                List.copyOf(notes));
+    }
+
+    boolean hasTruth() {
+        return !scored.isEmpty();
+    }
+
+    /** Such as "3 of 100 runs". */
+    String outOfAll(int count) {
+        return String.format(Locale.ROOT, "%,d of %s", count, Words.count(tracks, unit));
+    }
+
+    /** The data and the measure, in two sentences. */
+    String heading() {
+        return description + ". "
+                + (hasTruth() ? "Errors are in " + Words.list(scored) : "There is no truth, so the log score decides")
+                + (cuts.skip > 0 ? ", from step " + (cuts.skip + 1) : "") + ".";
+    }
+}

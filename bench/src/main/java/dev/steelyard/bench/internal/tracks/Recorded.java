@@ -1,0 +1,132 @@
+package dev.steelyard.bench.internal.tracks;
+
+import dev.steelyard.models.Reading;
+import dev.steelyard.streams.internal.files.FileRun;
+import dev.steelyard.streams.internal.files.Summary;
+import dev.steelyard.streams.internal.files.Tracks;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.rows.Row;
+import dev.steelyard.streams.internal.tracks.Estimate;
+import dev.steelyard.streams.internal.tracks.Verdict;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
+
+/** The rows of a file that a job accepts: a track for each key, and another whenever a key expires. */
+public final class Recorded implements Data {
+    private static final Comparator<Track.Row> BY_TIME = Comparator.comparing(
+            row -> row.readings()[0], Comparator.comparingDouble(Reading::time).thenComparingDouble(Reading::nanos));
+
+    private final String name;
+    private final List<String> scored;
+    private final List<Track> tracks = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private final List<Verdict.Rejection> rejections = new ArrayList<>();
+
+    /** Reads all the rows. The scored states must be ones whose truth the job gives. */
+    public Recorded(Plan plan, List<String> scored, long seed, String name, InputStream bytes) throws IOException {
+        this.name = name;
+        List<Field> truths = scored.stream().map(plan.input().truth()::get).toList();
+        Tracks names = new Tracks();
+        Map<String, Track> byName = new LinkedHashMap<>();
+        Sink<Estimate> estimates = into(estimate -> byName.computeIfAbsent(
+                        names.of(estimate), unused -> start(estimate.key(), seed))
+                .rows()
+                .add(new Track.Row(
+                        estimate.result().readings.toArray(Reading[]::new),
+                        truths.stream().mapToDouble(estimate.row()::number).toArray(),
+                        null)));
+        Summary summary = new FileRun(plan, estimates, into(rejections::add))
+                .keepingReadings()
+                .over(name, bytes);
+        if (!summary.hasReadings()) {
+            throw new IOException("no row of " + name + " had a usable reading" + firstRejection());
+        }
+        tracks.addAll(byName.values());
+        tracks.forEach(track -> track.rows().sort(BY_TIME));
+        boolean hasTruth = tracks.stream()
+                .flatMap(track -> track.rows().stream())
+                .flatMapToDouble(row -> DoubleStream.of(row.truth()))
+                .anyMatch(Double::isFinite);
+        this.scored = hasTruth ? scored : List.of();
+        if (!rejections.isEmpty()) {
+            notes.add("The job rejected " + Words.count(rejections.size(), "row") + ", which no filter was given"
+                    + firstRejection() + ".");
+        }
+        notes.addAll(summary.inputWarnings());
+    }
+
+    @Override
+    public int count() {
+        return tracks.size();
+    }
+
+    @Override
+    public Track get(int index) {
+        return tracks.get(index);
+    }
+
+    @Override
+    public int length(int index) {
+        return get(index).rows().size();
+    }
+
+    @Override
+    public List<String> scored() {
+        return scored;
+    }
+
+    @Override
+    public String description() {
+        long rows = tracks.stream().mapToLong(track -> track.rows().size()).sum();
+        return Words.count(rows, "row") + " of " + name + ", in " + Words.count(count(), "track");
+    }
+
+    @Override
+    public List<String> notes() {
+        return notes;
+    }
+
+    @Override
+    public boolean isSimulated() {
+        return false;
+    }
+
+    @Override
+    public List<Verdict.Rejection> rejections() {
+        return rejections;
+    }
+
+    private String firstRejection() {
+        return rejections.isEmpty() ? "" : ". The first rejection: " + rejections.get(0);
+    }
+
+    // With no seed, a filter has the random stream that it would have in a run of the job.
+    private static Track start(String key, long seed) {
+        return new Track(
+                key.isEmpty() ? "the track" : "key " + Row.quote(key),
+                seed == 0 ? key : seed + " " + key,
+                new ArrayList<>(),
+                List.of());
+    }
+
+    private static <T> Sink<T> into(Consumer<T> consumer) {
+        return new Sink<>() {
+            @Override
+            public void write(T item) {
+                consumer.accept(item);
+            }
+
+            @Override
+            public void flush() {}
+        };
+    }
+}

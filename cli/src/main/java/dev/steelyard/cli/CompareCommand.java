@@ -1,0 +1,185 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.bench.Comparison;
+import dev.steelyard.bench.Standings;
+import dev.steelyard.bench.internal.compare.Lineup;
+import dev.steelyard.bench.internal.compare.Tables;
+import dev.steelyard.bench.internal.tracks.Worlds;
+import dev.steelyard.streams.internal.output.Json;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** steelyard compare. */
+@Command(
+        name = "compare",
+        description = "Run filters side by side on the same data, and say which is better and at what cost.",
+        footer = {"", "Example: steelyard compare examples/track.yaml --filters kalman,particle:1000,particle:10000"})
+final class CompareCommand implements Task {
+    private static final int WHOLE = 1000;
+
+    @Mixin
+    JobOptions job = new JobOptions();
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "FILE",
+            description = "CSV or JSON Lines; - is standard input. Without it the data are simulated.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--filters",
+            split = ",",
+            paramLabel = "FILTER",
+            description = "Each is a type, with settings after colons: particle:1000:guided, kalman:huber,"
+                    + " kalman:gate=13.8. By default the job's own, the Kalman filters and three sizes of cloud.")
+    List<String> filters = new ArrayList<>();
+
+    @Option(
+            names = "--world",
+            split = ",",
+            paramLabel = "WORLD",
+            description = "Simulate from another job file, and with any of: outliers, bursts, heavy-tails, wrong-noise,"
+                    + " noise-jump, manoeuvre. A number may follow, as in outliers:0.3.")
+    List<String> world = new ArrayList<>();
+
+    @Option(names = "--runs", paramLabel = "N", description = "To simulate; by default 100.")
+    @Nullable
+    Integer runs;
+
+    @Option(names = "--steps", paramLabel = "N", description = "In each run; by default 100.")
+    @Nullable
+    Integer steps;
+
+    @Option(
+            names = "--every",
+            paramLabel = "SECONDS",
+            description = "Between steps; by default the motion's period, or 1.")
+    @Nullable
+    Double every;
+
+    @Option(names = "--seed", paramLabel = "N", description = "By default ${DEFAULT-VALUE}.")
+    long seed;
+
+    @Option(
+            names = "--score",
+            split = ",",
+            paramLabel = "STATE",
+            description = "By default the positions, or else all; on a file, those with a truth.")
+    List<String> score = new ArrayList<>();
+
+    @Option(names = "--skip", paramLabel = "N", description = "Leave each track's first steps out of the scores.")
+    int skip;
+
+    @Option(
+            names = "--lost-beyond",
+            paramLabel = "DISTANCE",
+            description =
+                    "A track that ends so far from the truth is lost; by default 5 times the best filter's error.")
+    @Nullable
+    Double lostBeyond;
+
+    @Option(names = "--threads", paramLabel = "N", description = "By default one for each core.")
+    @Nullable
+    Integer threads;
+
+    @Option(names = "--untimed", description = "Leave out the times, so that the same call gives the same bytes.")
+    boolean untimed;
+
+    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
+    @Nullable
+    Path output;
+
+    @Option(
+            names = "--format",
+            paramLabel = "text|markdown|csv|jsonl",
+            description = "By default text, unless --output ends in .md, .csv or .jsonl.")
+    Tables.@Nullable Format format;
+
+    @Option(names = "--summary", paramLabel = "FILE", description = "Write all the figures here too, as JSON.")
+    @Nullable
+    Path summaryFile;
+
+    @Option(names = "--rejects", paramLabel = "FILE", description = "Write each rejected row here, as JSON Lines.")
+    @Nullable
+    Path rejectsFile;
+
+    @Option(names = "--report", paramLabel = "FILE", description = "Write the pictures here, as one HTML page.")
+    @Nullable
+    Path reportFile;
+
+    @Override
+    public void run(Console console) throws IOException {
+        if (file != null && (runs != null || steps != null || every != null || !world.isEmpty())) {
+            throw new IllegalArgumentException(
+                    "--runs, --steps, --every and --world are for simulated data: leave out either them or " + file);
+        }
+        Optional<Path> worldFile = Worlds.fileIn(world);
+        worldFile.ifPresent(InputFile::requireNoFolder);
+        Lineup lineup = new Lineup(job.file.toString(), job.text(), job.reader().loader());
+        Comparison comparison = withOptions(lineup.comparison(
+                Stream.concat(Stream.ofNullable(job.filter), filters.stream()).toList(), world, every));
+        lineup.warnings().forEach(warning -> console.say("Warning: " + warning));
+        try (OutputFiles files =
+                new OutputFiles(console.out(), job.file, file != null ? file : worldFile.orElse(job.file))) {
+            OutputStream out = files.open("--output", output, console.out());
+            OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
+            OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
+            OutputStream reportOut = files.open("--report", reportFile, OutputStream.nullOutputStream());
+            Standings standings = run(comparison, console);
+            Tables tables = new Tables(standings);
+            Tables.Format form = format != null ? format : Tables.Format.of(String.valueOf(output));
+            tables.writeRejections(FewRejections.alsoTo(rejectsOut, rejectsFile, console));
+            tables.write(form, out);
+            if (form.isBare() || output != null) {
+                tables.prose().forEach(console::say);
+            }
+            Json.writePretty(tables.summary(), summaryOut);
+            if (reportFile != null) {
+                standings.writeReport(reportOut);
+            }
+            files.keep();
+            if (standings.scores().stream().allMatch(each -> each.failed() > 0)) {
+                throw new IOException("every filter failed");
+            }
+        }
+    }
+
+    private Comparison withOptions(Comparison plain) {
+        Comparison comparison = plain.seed(seed).skip(skip);
+        comparison = runs == null ? comparison : comparison.runs(runs);
+        comparison = steps == null ? comparison : comparison.steps(steps);
+        comparison = threads == null ? comparison : comparison.threads(threads);
+        comparison = lostBeyond == null ? comparison : comparison.lostBeyond(lostBeyond);
+        comparison = score.isEmpty() ? comparison : comparison.score(score.toArray(String[]::new));
+        return untimed ? comparison.untimed() : comparison;
+    }
+
+    private Standings run(Comparison comparison, Console console) throws IOException {
+        try (Progress progress = new Progress(console, "comparing", WHOLE)) {
+            AtomicLong shown = new AtomicLong();
+            Comparison watched = comparison.onProgress(share -> {
+                long done = Math.round(WHOLE * share);
+                progress.advance(done - shown.getAndSet(done));
+            });
+            if (file == null) {
+                return watched.run();
+            }
+            try (InputFile input = new InputFile(file, console, false)) {
+                return watched.run(file.toString(), input.bytes());
+            }
+        }
+    }
+}
