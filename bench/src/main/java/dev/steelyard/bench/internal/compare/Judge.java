@@ -18,6 +18,8 @@ final class Judge {
     private static final double MATCHING_SHARE = 0.02;
     // or their log score no more than this below: what so much more error in two Gaussian components would cost.
     private static final double MATCHING_NATS = 0.02;
+    // So many times those allowances, a difference is too large to pass over, even if it is within the noise.
+    private static final double LARGE = 5;
     private static final double OVERCONFIDENT = 0.85;
     private static final double CAUTIOUS_NEES = 0.5;
     private static final double ONE_TAIL = 0.025;
@@ -76,6 +78,10 @@ final class Judge {
                 behind.add(other.name() + " (which took a reading to be impossible)");
             } else if (Double.isNaN(gap.margin())) {
                 sentences.add("There are too few data to tell whether " + other.name() + " is worse.");
+            } else if (gap.isWithinNoise() && isLarge(gap, best)) {
+                sentences.add(other.name() + " is behind by " + excess(gap, best)
+                        + ", but its errors vary so much that even this is within the noise" + runByRun(other, best)
+                        + ".");
             } else if (gap.isWithinNoise()) {
                 sentences.add("The difference from " + other.name() + ", " + size(gap, best) + ", is within the noise"
                         + runByRun(other, best) + ".");
@@ -114,10 +120,12 @@ final class Judge {
             String beats = " beats " + kalman.name() + " by " + size(gap, kalman) + cost(cloud, kalman);
             sentences.add(subject + (worstCase(gap) < 0 ? beats : " matches " + target) + "."
                     + (cloud == clouds.get(0) ? " No smaller one was tried." : " No smaller one was shown to match."));
-        } else if (worstCase(gap) - 2 * gap.margin() <= allowance(kalman)) {
-            sentences.add(subject + " may match " + target + ", but it would take more data to tell.");
-        } else {
+        } else if (worstCase(gap) - 2 * gap.margin() > allowance(kalman)) {
             sentences.add(subject + ", the largest tried, does not match " + target + ".");
+        } else if (isLarge(gap, kalman)) {
+            sentences.add(subject + ", the largest tried, was not shown to match " + target + ".");
+        } else {
+            sentences.add(subject + " may match " + target + ", but it would take more data to tell.");
         }
     }
 
@@ -128,7 +136,7 @@ final class Judge {
         boolean telling =
                 BinomialDistribution.of(worse + better, 0.5).cumulativeProbability(Math.min(worse, better)) < ONE_TAIL;
         return telling
-                ? ", but " + other.name() + " had the " + (worse > better ? "larger" : "smaller") + " error in "
+                ? ", though " + other.name() + " had the " + (worse > better ? "larger" : "smaller") + " error in "
                         + setting.outOfAll(Math.max(worse, better))
                 : "";
     }
@@ -182,6 +190,10 @@ final class Judge {
     /** The most by which a filter could be the worse, given its difference from another. */
     private double worstCase(Figure gap) {
         return (setting.hasTruth() ? gap.value() : -gap.value()) + gap.margin();
+    }
+
+    private boolean isLarge(Figure gap, Tally reference) {
+        return Math.abs(gap.value()) > LARGE * allowance(reference);
     }
 
     private double allowance(Tally reference) {

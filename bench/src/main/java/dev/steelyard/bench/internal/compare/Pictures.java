@@ -22,7 +22,8 @@ import java.util.stream.Stream;
 final class Pictures {
     private static final String BOUND = "Cramer-Rao bound";
     private static final String ORACLE = "(oracle)";
-    private static final String BARS = " The bars are 95% confidence intervals; paired differences, in the table, are sharper.";
+    private static final String BARS =
+            " The bars are 95% confidence intervals; paired differences, in the table, are sharper.";
     // Grey and black are kept for the oracle and the bound.
     private static final int COLOURS = Colour.GREY.ordinal();
     private static final double WIDE_RANGE = 4;
