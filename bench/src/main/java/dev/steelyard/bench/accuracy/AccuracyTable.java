@@ -72,16 +72,16 @@ public final class AccuracyTable {
 
     private AccuracyTable() {}
 
-    /** Takes the name of one table, or none for all; then the runs and the seed, which are by default 500 and 1000. */
+    /** Takes the name of one table, or none for all; then the runs and the seed, which are by default 200 and 1000. */
     public static void main(String[] arguments) throws IOException {
         Deque<String> words = new ArrayDeque<>(List.of(arguments));
         List<String> tables = !words.isEmpty() && TABLES.contains(words.peek()) ? List.of(words.pop()) : TABLES;
-        int runs = words.isEmpty() ? 500 : Integer.parseInt(words.pop());
+        int runs = words.isEmpty() ? 200 : Integer.parseInt(words.pop());
         long seed = words.isEmpty() ? 1000 : Long.parseLong(words.pop());
         for (String table : tables) {
             List<List<String>> rows = switch (table) {
                 case "scenarios" -> Scenario.table(Path.of(""), runs, seed);
-                case "learning" -> learning(runs, seed);
+                case "learning" -> learning(CASES, runs, seed);
                 default -> losses(runs, seed);
             };
             System.out.writeBytes((Tables.markdown(rows) + "\n\n").getBytes(StandardCharsets.UTF_8));
@@ -94,10 +94,10 @@ public final class AccuracyTable {
         return score.rmse().value() / standings.oracle().orElseThrow().rmse().value();
     }
 
-    private static List<List<String>> learning(int runs, long seed) {
+    static List<List<String>> learning(List<Case> cases, int runs, long seed) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("world", "kalman", "noise-learning", "self-tuning", "from step 201", "coverage"));
-        for (Case each : CASES) {
+        for (Case each : cases) {
             Comparison tuned = each.comparison(runs, seed).filter("self-tuning", Filters.selfTuning());
             Standings all = tuned.filter("kalman", Filters.kalman())
                     .filter("noise-learning", Filters.noiseLearning())

@@ -80,7 +80,7 @@ final class Judge {
                 sentences.add("There are too few data to tell whether " + other.name() + " is worse.");
             } else if (gap.isWithinNoise() && isLarge(gap, best)) {
                 sentences.add(other.name() + " is behind by " + excess(gap, best)
-                        + ", but its errors vary so much that even this is within the noise" + runByRun(other, best)
+                        + ", but its results vary so much that even this is within the noise" + runByRun(other, best)
                         + ".");
             } else if (gap.isWithinNoise()) {
                 sentences.add("The difference from " + other.name() + ", " + size(gap, best) + ", is within the noise"
@@ -136,7 +136,7 @@ final class Judge {
         boolean telling =
                 BinomialDistribution.of(worse + better, 0.5).cumulativeProbability(Math.min(worse, better)) < ONE_TAIL;
         return telling
-                ? ", though " + other.name() + " had the " + (worse > better ? "larger" : "smaller") + " error in "
+                ? ", though " + other.name() + " did " + (worse > better ? "worse" : "better") + " in "
                         + setting.outOfAll(Math.max(worse, better))
                 : "";
     }
@@ -178,7 +178,8 @@ final class Judge {
         if (tally.coverage() < OVERCONFIDENT) {
             faults.add(
                     "is overconfident: its 95% region holds " + Figures.percent(tally.coverage()) + " of the truths");
-        } else if (tally.nees() < CAUTIOUS_NEES * setting.scored().size()) {
+        } else if (tally.rmse().value() > 0
+                && tally.nees() < CAUTIOUS_NEES * setting.scored().size()) {
             faults.add("claims more error than it has: its NEES is " + Figures.of(tally.nees(), 2) + ", not "
                     + setting.scored().size());
         }

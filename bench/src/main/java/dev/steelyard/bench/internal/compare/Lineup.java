@@ -3,6 +3,7 @@ package dev.steelyard.bench.internal.compare;
 import dev.steelyard.bench.Comparison;
 import dev.steelyard.bench.internal.tracks.Worlds;
 import dev.steelyard.filters.Method;
+import dev.steelyard.models.Model;
 import dev.steelyard.streams.JobException;
 import dev.steelyard.streams.internal.job.JobReader;
 import dev.steelyard.streams.internal.job.MethodReader;
@@ -12,6 +13,7 @@ import dev.steelyard.streams.internal.rows.Spelling;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -67,8 +69,10 @@ public final class Lineup {
      */
     public Comparison comparison(List<String> filters, List<String> world, @Nullable Double every) throws IOException {
         double interval = every != null ? every : Rules.usualInterval(plan);
+        Path file = Worlds.fileIn(world).orElse(null);
+        Model truth = file == null ? null : new Lineup(file.toString(), JobReader.textOf(file), loader).plan.model();
         Comparison comparison =
-                Comparison.of(plan).every(interval).world(Worlds.of(world, plan.model(), interval, loader));
+                Comparison.of(plan).every(interval).world(Worlds.of(world, truth, plan.model(), interval));
         for (String name : filters.isEmpty() ? usual() : filters) {
             comparison = comparison.filter(name, method(name));
         }

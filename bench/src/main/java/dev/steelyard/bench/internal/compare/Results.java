@@ -91,6 +91,13 @@ public final class Results implements Standings {
     @Override
     public List<String> notes() {
         List<String> notes = new ArrayList<>(setting.notes());
+        if (setting.hasTruth()
+                && tallies.stream()
+                        .filter(Tally::finishedAny)
+                        .anyMatch(tally -> Double.isNaN(tally.rmse().value()))) {
+            notes.add("No estimate could be scored: the readings never determined " + Words.list(setting.scored())
+                    + " at a step with a truth. Score other states, or give a prior.");
+        }
         for (Tally tally : tallies) {
             if (tally.gated > 0) {
                 notes.add(tally.name() + " gated " + Words.count(tally.gated, "reading")

@@ -27,6 +27,7 @@ final class Tally implements Score {
     private final Sums nees = new Sums(1);
     private final Sums nis = new Sums(1);
     private final long[] levels = new long[Entrant.LEVELS + 1];
+    // Each track's RMSE or, with no truth, its log score negated.
     private final double[] errors;
     private final double[] endings;
     private final BitSet finished = new BitSet();
@@ -57,7 +58,7 @@ final class Tally implements Score {
         nis.add(0, lap.nis);
         Arrays.setAll(levels, i -> levels[i] + lap.levels[i]);
         gated += lap.gated;
-        errors[track] = Math.sqrt(lap.squares.mean());
+        errors[track] = entrant.scored.length > 0 ? Math.sqrt(lap.squares.mean()) : -lap.logScores.mean();
         endings[track] = lap.ending();
     }
 
@@ -74,7 +75,7 @@ final class Tally implements Score {
         return Math.max(median(errors), median(endings));
     }
 
-    /** In how many tracks its RMSE was above the other's. */
+    /** In how many tracks it did worse than the other. */
     int timesWorseThan(Tally other) {
         return (int) IntStream.range(0, errors.length)
                 .filter(i -> errors[i] > other.errors[i])

@@ -87,7 +87,8 @@ public final class Recorded implements Data {
     @Override
     public String description() {
         long rows = tracks.stream().mapToLong(track -> track.rows().size()).sum();
-        return Words.count(rows, "row") + " of " + name + ", in " + Words.count(count(), "track");
+        return Words.count(rows, "row") + " of " + (name.equals("-") ? "standard input" : name) + ", in "
+                + Words.count(count(), "track");
     }
 
     @Override

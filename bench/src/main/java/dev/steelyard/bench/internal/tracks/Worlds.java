@@ -3,16 +3,15 @@ package dev.steelyard.bench.internal.tracks;
 import dev.steelyard.bench.World;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Motion;
-import dev.steelyard.streams.internal.job.JobReader;
 import dev.steelyard.streams.internal.rows.Numbers;
 import dev.steelyard.streams.internal.rows.Spelling;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Worlds as the command names them: ready ones, each with an optional number, and perhaps one job file. */
 public final class Worlds {
@@ -37,11 +36,12 @@ public final class Worlds {
         return files.stream().findFirst().map(Path::of);
     }
 
-    /** The world that these words describe, for filters that are told this model and read it so often. */
-    public static World of(List<String> words, Model told, double every, ClassLoader loader) throws IOException {
-        Path file = fileIn(words).orElse(null);
-        Model truth =
-                file == null ? null : new JobReader(null, loader).modelOf(file.toString(), JobReader.textOf(file));
+    /**
+     * The world that these words describe, for filters that are told this model and read it so often.
+     *
+     * @param truth the model of the job file among the words
+     */
+    public static World of(List<String> words, @Nullable Model truth, Model told, double every) {
         Motion motion = Objects.requireNonNullElse(truth, told).motion();
         World world = Conditions.of(truth);
         for (String word : words.stream().filter(Worlds::isReady).toList()) {
