@@ -24,8 +24,8 @@ final class Pictures {
     private static final String ORACLE = "(oracle)";
     private static final String BARS =
             " The bars are 95% confidence intervals; paired differences, in the table, are sharper.";
-    // Grey and black are kept for the oracle and the bound.
-    private static final int COLOURS = Colour.GREY.ordinal();
+    // The last two, grey and black, are kept for the lines that are no filter's.
+    private static final int COLOURS = 8;
     private static final double WIDE_RANGE = 4;
 
     private final Results results;
