@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             ExplainCommand.class,
             CheckCommand.class,
             FitCommand.class,
+            CompareCommand.class,
             SimulateCommand.class,
             StreamCommand.class,
             BrokerCommand.class,
