@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
         name = "check",
         description = "Say whether the data contradict the model, and how far the answer depends on its settings.",
         footer = {"", "Example: steelyard check examples/nile.yaml examples/nile.csv"})
-final class CheckCommand extends FileCommand {
+final class CheckCommand extends ReportingCommand {
     @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
     @Nullable
     Path output;
@@ -34,8 +34,11 @@ final class CheckCommand extends FileCommand {
 
     @Override
     FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) {
-        checking = new Checking(plan, out);
-        return new FileRun(plan, checking, rejections).keepingReadings();
+        Checking findings = new Checking(plan, out);
+        FileRun run = new FileRun(plan, findings, rejections).keepingReadings();
+        report().ifPresent(report -> run.watchedBy(report.checkedBy(findings.check())));
+        checking = findings;
+        return run;
     }
 
     @Override

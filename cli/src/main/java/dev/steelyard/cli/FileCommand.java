@@ -36,6 +36,12 @@ abstract class FileCommand implements Task {
     /** The run that writes this command's result. */
     abstract FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException;
 
+    /** Opens any further files of the command, before its run is prepared. */
+    void openMore(Plan plan, OutputFiles files) throws IOException {}
+
+    /** Writes them, after the run. */
+    void writeMore(Summary summary, Console console) throws IOException {}
+
     /** Throws if the rows were usable, and yet the command has nothing to show. */
     void requireResult() {}
 
@@ -58,9 +64,11 @@ abstract class FileCommand implements Task {
             OutputStream out = files.open("--output", outputFile(), console.out());
             OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
             OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
+            openMore(plan, files);
             Summary summary = read(prepare(plan, out, FewRejections.alsoTo(rejectsOut, rejectsFile, console)), console);
             summary.lines().forEach(console::say);
             Json.writePretty(summary.fields(), summaryOut);
+            writeMore(summary, console);
             if (!summary.hasReadings()) {
                 // The reasons are worth keeping, but an earlier result is worth more than none.
                 files.keepAllBut(outputFile());

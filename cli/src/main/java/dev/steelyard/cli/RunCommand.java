@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
         name = "run",
         description = "Filter a file, and write an estimate for each row.",
         footer = {"", "Example: steelyard run examples/nile.yaml examples/nile.csv --filter niw"})
-final class RunCommand extends FileCommand {
+final class RunCommand extends ReportingCommand {
     @Mixin
     OutputOptions output = new OutputOptions();
 
@@ -43,7 +43,10 @@ final class RunCommand extends FileCommand {
             throw new IllegalArgumentException("--every needs --forecast");
         }
 
-        return new FileRun(plan, output.estimates(out, plan), rejections)
-                .forecasting(forecast == null ? 0 : forecast, every == null ? 1 : every);
+        double seconds = every == null ? 1 : every;
+        FileRun run = new FileRun(plan, output.estimates(out, plan), rejections)
+                .forecasting(forecast == null ? 0 : forecast, seconds);
+        report().ifPresent(report -> run.watchedBy(report.forecastingEvery(seconds)));
+        return run;
     }
 }

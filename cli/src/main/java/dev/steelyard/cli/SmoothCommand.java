@@ -25,7 +25,7 @@ import picocli.CommandLine.Mixin;
         name = "smooth",
         description = "Smooth a file: an estimate for each row, given all of its key's rows.",
         footer = {"", "Example: steelyard smooth examples/nile.yaml examples/nile.csv"})
-final class SmoothCommand extends FileCommand {
+final class SmoothCommand extends ReportingCommand {
     @Mixin
     OutputOptions output = new OutputOptions();
 
@@ -39,8 +39,10 @@ final class SmoothCommand extends FileCommand {
 
     @Override
     FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException {
-        smoothing = new SmoothingRun(plan, output.estimates(out, plan));
-        return smoothing.gathering(rejections);
+        SmoothingRun run = new SmoothingRun(plan, output.estimates(out, plan));
+        report().ifPresent(report -> run.watchedBy(report.smoothed()));
+        smoothing = run;
+        return run.gathering(rejections);
     }
 
     // The second run reads a copy, since the input may be a pipe, or a file that is still growing.

@@ -31,6 +31,11 @@ public final class Section {
         return add("warning", text);
     }
 
+    /** Lines to be copied as they stand. */
+    public Section code(String text) {
+        return add("code", text);
+    }
+
     /** A row of large figures by their labels, in the map's order. */
     public Section figures(Map<String, String> figures) {
         return add(

@@ -41,6 +41,7 @@ const BLOCKS = {
   text: text => element("p", {}, text),
   note: text => element("p", { className: "note" }, text),
   warning: text => element("p", { className: "warning" }, text),
+  code: text => element("pre", {}, text),
   figures: figures => element("dl", { className: "figures" },
     ...figures.map(([label, value]) => element("div", {}, element("dt", {}, label), element("dd", {}, value)))),
   table,

@@ -35,6 +35,11 @@ public final class Checking implements Sink<Estimate> {
     @Override
     public void flush() {}
 
+    /** The check, as far as it has come. */
+    public ModelCheck check() {
+        return check;
+    }
+
     /** Writes the findings, and returns the run's summary with them added. */
     public Summary finish(Summary summary) throws IOException {
         out.write((check + "\n").getBytes(StandardCharsets.UTF_8));

@@ -25,11 +25,12 @@ import org.jspecify.annotations.Nullable;
 /** Runs a job over the rows of a file, in memory that grows only with the number of keys. */
 public final class FileRun {
     private final Plan plan;
-    private final Sink<Estimate> estimates;
+    private Sink<Estimate> estimates;
     private final Sink<Verdict.Rejection> rejections;
     private long forecasts;
     private BigDecimal every = BigDecimal.ONE;
     private @Nullable Predicate<String> explain;
+    private Predicate<String> explainAlso = key -> false;
     private boolean selected = true;
     private boolean keepsReadings;
 
@@ -50,6 +51,18 @@ public final class FileRun {
     public FileRun keepingReadings() {
         keepsReadings = true;
         return this;
+    }
+
+    /** Shows each estimate to a watcher before it is written. */
+    public FileRun watchedBy(Watcher watcher) {
+        estimates = watcher.before(estimates);
+        return explainingFor(watcher);
+    }
+
+    /** Gives each result what a watcher needs, for a sink that shows it to that watcher. */
+    FileRun explainingFor(Watcher watcher) {
+        explainAlso = watcher::wantsExplained;
+        return keepingReadings();
     }
 
     /** Ends with so many predictions of each key, so many seconds apart. */
@@ -96,7 +109,7 @@ public final class FileRun {
 
     private boolean explains(String key) {
         selected = explain == null || explain.test(key);
-        return explain != null && selected;
+        return explain == null ? explainAlso.test(key) : selected;
     }
 
     private Rows open(String name, Lines lines) throws IOException {

@@ -32,9 +32,10 @@ public final class SmoothingRun {
 
     private final Plan plan;
     private final Smoother smoother;
-    private final Sink<Estimate> estimates;
     private final Map<String, Course> courses = new HashMap<>();
     private final Tracks gathered = new Tracks();
+    private Sink<Estimate> estimates;
+    private @Nullable Watcher watcher;
     private long readings;
 
     /** A run that writes to this sink. It refuses a job that has no smoother. */
@@ -42,6 +43,13 @@ public final class SmoothingRun {
         this.plan = plan;
         this.estimates = estimates;
         smoother = Smoother.of(plan.method(), plan.model());
+    }
+
+    /** Shows each smoothed estimate to a watcher before it is written. */
+    public SmoothingRun watchedBy(Watcher watcher) {
+        this.watcher = watcher;
+        estimates = watcher.before(estimates);
+        return this;
     }
 
     /** The first run, which reports the rejected rows. */
@@ -68,9 +76,8 @@ public final class SmoothingRun {
             estimates.write(estimate);
             progress.accept(estimate.result().readings.size());
         };
-        Summary all = new FileRun(plan, write, (Step<Verdict.Rejection>) summary::add)
-                .keepingReadings()
-                .over(name, again);
+        FileRun second = new FileRun(plan, write, (Step<Verdict.Rejection>) summary::add).keepingReadings();
+        Summary all = (watcher == null ? second : second.explainingFor(watcher)).over(name, again);
         estimates.flush();
         // Rows that were passed over reach no sink.
         for (long row = rows(summary), total = rows(all); row < total; row++) {

@@ -77,6 +77,16 @@ public final class Summary {
         return statuses.containsKey("updated") || statuses.containsKey("gated");
     }
 
+    /** How many keys had an accepted row. */
+    public int keyCount() {
+        return keys.size();
+    }
+
+    /** The mean NIS under a right model. */
+    public double expectedNis() {
+        return innovations.expectedNis();
+    }
+
     /** The summary as JSON has it. */
     public Map<String, Object> fields() {
         Map<String, Object> fields = new LinkedHashMap<>();
@@ -125,6 +135,13 @@ public final class Summary {
                     + Figures.of(accuracy.nees(), 3) + ", " + Figures.of(100 * accuracy.coverage(), 3)
                     + "% inside the 95% region.");
         }
+        lines.addAll(remarks());
+        return lines;
+    }
+
+    /** The last of those lines, which follow the figures: what was learnt, and the warnings. */
+    public List<String> remarks() {
+        List<String> lines = new ArrayList<>();
         if (restarts > 0) {
             lines.add("A key expired and started afresh " + count(restarts, "time") + ".");
         }

@@ -1,0 +1,70 @@
+package dev.steelyard.bench.internal.report;
+
+import java.util.List;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.tracks.Estimate;
+/** All the charts of one key. */
+final class KeyCharts {
+    private final Timeline timeline;
+    private final List<@Nullable Field> truthFields = new ArrayList<>();
+    private final List<View> plane;
+    private final Estimates estimates;
+    private final List<View> diagnostics;
+    private long rows;
+    private double newest;
+
+    KeyCharts(Plan plan, List<Component> components, Timeline timeline, Thinning thinning) {
+        this.timeline = timeline;
+        plan.states().forEach(state -> truthFields.add(plan.input().truth().get(state)));
+        plane = Plane.suits(plan) ? List.of(new Plane(plan, components, thinning)) : List.of();
+        estimates = new Estimates(plan, components, thinning);
+        diagnostics = List.of(
+                new Innovations(components, thinning), new Weights(thinning), new Learning(components, thinning));
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    void add(Estimate estimate) {
+        double time = timeline.place(estimate.time(), ++rows);
+        newest = estimate.isRewound() ? timeline.place(estimate.stateTime(), rows) : time;
+        double[] truth = new double[truthFields.size()];
+        for (int i = 0; i < truth.length; i++) {
+            Field field = truthFields.get(i);
+            truth[i] = field == null ? Double.NaN : estimate.row().number(field);
+        }
+        add(new View.Frame(estimate, time, newest, truth));
+    }
+
+    /** Adds a forecast that is so many seconds after what came before. */
+    void addForecast(Estimate estimate, double seconds) {
+        newest += seconds;
+        add(new View.Frame(estimate, newest, newest, Matrices.filled(truthFields.size(), Double.NaN)));
+    }
+
+    void draw(Section section) {
+        Axis time = timeline.axis();
+        plane.forEach(view -> view.charts(time).forEach(section::charts));
+        List<Chart> read = estimates.charts(time);
+        inRows(section, read, plane.isEmpty() && read.size() <= 2 ? 1 : 2);
+        inRows(section, estimates.unread(time), 2);
+        inRows(section, diagnostics.stream().flatMap(view -> view.charts(time).stream()).toList(), 2);
+    }
+
+    private void add(View.Frame frame) {
+        plane.forEach(view -> view.add(frame));
+        estimates.add(frame);
+        diagnostics.forEach(view -> view.add(frame));
+    }
+
+    private static void inRows(Section section, List<Chart> charts, int across) {
+        for (int i = 0; i < charts.size(); i += across) {
+            section.charts(charts.subList(i, Math.min(charts.size(), i + across)).toArray(Chart[]::new));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.bench.internal.report.RunReport;
+import dev.steelyard.streams.internal.files.Summary;
+import dev.steelyard.streams.internal.job.Plan;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that can draw its run as an HTML page. */
+abstract class ReportingCommand extends FileCommand {
+    @Option(names = "--report", paramLabel = "FILE", description = "Draw the run here, as one HTML page.")
+    @Nullable
+    Path reportFile;
+
+    @Option(
+            names = "--report-key",
+            paramLabel = "KEY",
+            description = "A key to draw, in place of the first " + RunReport.MOST_KEYS + ". It may be repeated.")
+    Set<String> reportKeys = new LinkedHashSet<>();
+
+    private @Nullable RunReport report;
+    private OutputStream reportOut = OutputStream.nullOutputStream();
+
+    /** The report, if one was asked for. It must be set to watch the run. */
+    final Optional<RunReport> report() {
+        return Optional.ofNullable(report);
+    }
+
+    @Override
+    final void openMore(Plan plan, OutputFiles files) throws IOException {
+        if (!reportKeys.isEmpty() && (reportFile == null || plan.input().key().isEmpty())) {
+            throw new IllegalArgumentException(
+                    "--report-key needs " + (reportFile == null ? "--report" : "a job with input.key"));
+        }
+        if (reportKeys.size() > RunReport.MOST_KEYS) {
+            throw new IllegalArgumentException(
+                    "--report-key takes at most " + RunReport.MOST_KEYS + " keys, not " + reportKeys.size());
+        }
+        if (reportFile != null) {
+            reportOut = files.open("--report", reportFile, reportOut);
+            String input = file.toString().equals("-") ? "Standard input" : String.valueOf(file.getFileName());
+            report = new RunReport(plan, input + " under " + job.file.getFileName(), reportKeys);
+        }
+    }
+
+    @Override
+    final void writeMore(Summary summary, Console console) throws IOException {
+        if (report != null) {
+            report.absentKeys().forEach(key -> console.say("Warning: No accepted row has the --report-key " + key + "."));
+            reportOut.write(report.page(summary));
+        }
+    }
+}
