@@ -52,7 +52,8 @@ abstract class ReportingCommand extends FileCommand {
     @Override
     final void writeMore(Summary summary, Console console) throws IOException {
         if (report != null) {
-            report.absentKeys().forEach(key -> console.say("Warning: No accepted row has the --report-key " + key + "."));
+            report.absentKeys()
+                    .forEach(key -> console.say("Warning: No accepted row has the --report-key " + key + "."));
             reportOut.write(report.page(summary));
         }
     }

@@ -1,20 +1,21 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import dev.steelyard.models.Sensor;
 import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.LinearSensor;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Reading;
+import dev.steelyard.models.Sensor;
 import dev.steelyard.models.internal.Biases;
 import dev.steelyard.models.internal.Matrices;
-import dev.steelyard.streams.internal.job.Plan;
-import dev.steelyard.streams.internal.job.FilterPlan;
 import dev.steelyard.streams.internal.job.Feed;
+import dev.steelyard.streams.internal.job.FilterPlan;
+import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.tracks.Result;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** One number of a sensor's reading, and what an estimate says that it should be. */
 final class Component {
     final Sensor sensor;

@@ -1,17 +1,18 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.stream.IntStream;
 import dev.steelyard.filters.Update;
-import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.job.FilterPlan;
 import dev.steelyard.streams.internal.job.PairPlan;
+import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.tracks.Result;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
 /** Readings, estimates and bands. A reading of a state is drawn with that state, and any other in its own units. */
 final class Estimates implements View {
     private final List<Quantity> states;
@@ -23,7 +24,8 @@ final class Estimates implements View {
     private final Map<Integer, Boolean> readsState = new HashMap<>();
 
     Estimates(Plan plan, List<Component> components, Thinning thinning) {
-        Set<String> angles = plan.inference() instanceof FilterPlan filter ? filter.model().angles() : Set.of();
+        Set<String> angles =
+                plan.inference() instanceof FilterPlan filter ? filter.model().angles() : Set.of();
         states = plan.states().stream()
                 .limit(MOST_SERIES)
                 .map(name -> new Quantity(name, angles.contains(name), thinning))

@@ -1,18 +1,21 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
-import java.util.Map;
+import dev.steelyard.filters.diagnostics.ModelCheck;
+import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.streams.internal.files.Summary;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.steelyard.filters.internal.Figures;
-import dev.steelyard.filters.diagnostics.ModelCheck;
-import dev.steelyard.streams.internal.files.Summary;
+
 /** The parts of a report that are words: the summary, and what a check found. */
 final class Findings {
     private static final String WARNING = "Warning: ";
     private static final String INDENT = "  ";
+    private static final Set<Object> REJECTED = Set.of("invalid", "late", "repeat");
 
     private Findings() {}
 
@@ -20,9 +23,10 @@ final class Findings {
         Map<String, Object> fields = summary.fields();
         Map<String, String> figures = new LinkedHashMap<>();
         put(figures, "rows", fields.get("rows"), 0);
-        put(figures, "keys", fields.get("keys"), 0);
+        put(figures, "keys", summary.keyCount() > 1 ? summary.keyCount() : null, 0);
         if (fields.get("statuses") instanceof Map<?, ?> statuses) {
-            statuses.forEach((status, count) -> put(figures, status.toString(), count, 0));
+            statuses.forEach((status, count) ->
+                    put(figures, REJECTED.contains(status) ? "rejected as " + status : status.toString(), count, 0));
         }
         if (summary.hasReadings()) {
             put(figures, "log-likelihood", fields.get("logLikelihood"), 7);
@@ -35,6 +39,10 @@ final class Findings {
             figures.put("truth in the 95% region", Figures.of(100 * share, 3) + "%");
         }
         section.figures(figures);
+        if (summary.hasReadings() && !Double.isNaN(summary.expectedNis())) {
+            section.note("NIS is the squared distance of a reading from its prediction, in standard deviations."
+                    + (fields.containsKey("nees") ? " NEES is the same for the truth and the estimate." : ""));
+        }
         write(section, summary.remarks(), block -> section.code(String.join("\n", block)));
     }
 

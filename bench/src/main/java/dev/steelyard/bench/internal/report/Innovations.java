@@ -1,9 +1,10 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
-import java.util.stream.Stream;
 import dev.steelyard.filters.Update;
 import dev.steelyard.filters.internal.Figures;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** How far each reading was from its prediction; or, where that has no meaning, how unlikely it was. */
 final class Innovations implements View {
     private static final double USUAL = 1.96;
@@ -45,14 +46,16 @@ final class Innovations implements View {
         Chart innovations = new Chart("Innovations", time, Axis.compressed("standard deviations"))
                 .colour(ZONE, Colour.GREY)
                 .zone(ZONE, -USUAL, USUAL)
-                .caption("Each reading less its prediction. Under a right model they show no pattern, and 95% are in the"
-                        + " shaded zone: here " + Figures.of(100.0 * inside / count, 3) + "% of all "
-                        + RunReport.count(count, "value") + ". The scale is squeezed far from zero.");
+                .caption(
+                        "Each reading less its prediction. Under a right model they show no pattern, and 95% are in the"
+                                + " shaded zone: here " + Figures.of(100.0 * inside / count, 3) + "% of all "
+                                + RunReport.count(count, "value") + ". The scale is squeezed far from zero.");
         Chart surprises = new Chart("Surprise", time, Axis.compressed("-ln probability"))
                 .caption("How unlikely each reading was, given those before it: minus its log-likelihood, or its score."
                         + " Look for spikes, and for stretches that stay high.");
         return Stream.concat(
-                        whitened.drawn(innovations, Chart::points).stream(),
+                        whitened.drawn(innovations, Chart::points).stream()
+                                .map(chart -> chart.level(ZONE, -USUAL).level(ZONE, USUAL)),
                         surprise.drawn(surprises, Chart::points).stream())
                 .toList();
     }

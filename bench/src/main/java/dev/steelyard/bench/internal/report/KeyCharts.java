@@ -1,12 +1,13 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.tracks.Estimate;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** All the charts of one key. */
 final class KeyCharts {
     private final Timeline timeline;
@@ -53,7 +54,10 @@ final class KeyCharts {
         List<Chart> read = estimates.charts(time);
         inRows(section, read, plane.isEmpty() && read.size() <= 2 ? 1 : 2);
         inRows(section, estimates.unread(time), 2);
-        inRows(section, diagnostics.stream().flatMap(view -> view.charts(time).stream()).toList(), 2);
+        inRows(
+                section,
+                diagnostics.stream().flatMap(view -> view.charts(time).stream()).toList(),
+                2);
     }
 
     private void add(View.Frame frame) {
@@ -64,7 +68,8 @@ final class KeyCharts {
 
     private static void inRows(Section section, List<Chart> charts, int across) {
         for (int i = 0; i < charts.size(); i += across) {
-            section.charts(charts.subList(i, Math.min(charts.size(), i + across)).toArray(Chart[]::new));
+            section.charts(
+                    charts.subList(i, Math.min(charts.size(), i + across)).toArray(Chart[]::new));
         }
     }
 }

@@ -1,10 +1,11 @@
 package dev.steelyard.bench.internal.report;
 
+import dev.steelyard.models.GaussianSensor;
+import dev.steelyard.streams.internal.tracks.Result;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import dev.steelyard.models.GaussianSensor;
-import dev.steelyard.streams.internal.tracks.Result;
+
 /** What a filter holds besides the state: the noise that it learns, its modes, and the health of its particles. */
 final class Learning implements View {
     private final List<Component> components;
@@ -54,12 +55,14 @@ final class Learning implements View {
                 .caption("The noise of each reading as the filter has learnt it, with the job's own figure dashed."
                         + " It should settle, unless the sensor changes.");
         Chart ofScale = new Chart("Learnt process noise", time, Axis.logarithmic("factor on Q"))
-                .caption("How many times the job's Q the filter finds the motion's noise to be. It rises in a manoeuvre.");
+                .caption(
+                        "How many times the job's Q the filter finds the motion's noise to be. It rises in a manoeuvre.");
         Chart ofModes = new Chart("Modes", time, Axis.spanning("probability", 0, 1))
                 .caption("The probability of each mode, given the readings so far.");
         Chart ofParticles = new Chart("Effective particles", time, Axis.logarithmic("particles"))
-                .caption("How many equal particles the weighted cloud is worth. Where it falls to a handful, the estimate"
-                        + " is too sure of itself.");
+                .caption(
+                        "How many equal particles the weighted cloud is worth. Where it falls to a handful, the estimate"
+                                + " is too sure of itself.");
         return Stream.of(
                         noise.drawn(ofNoise, this::drawNoise),
                         scale.drawn(ofScale, Chart::line),

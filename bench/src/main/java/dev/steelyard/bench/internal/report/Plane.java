@@ -1,12 +1,13 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Set;
-import java.util.stream.IntStream;
 import dev.steelyard.filters.Update;
 import dev.steelyard.streams.internal.job.Plan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
 /** The track in the plane of the first two states, with its ellipses. */
 final class Plane implements View {
     // The squared radius that holds 95% of a Gaussian in two dimensions.
@@ -54,7 +55,14 @@ final class Plane implements View {
             estimate.interrupt();
             truth.interrupt();
         }
-        addKnown(frame.isForecast() ? forecast : estimate, frame.stateTime(), mean[0], mean[1], p[0][0], p[0][1], p[1][1]);
+        addKnown(
+                frame.isForecast() ? forecast : estimate,
+                frame.stateTime(),
+                mean[0],
+                mean[1],
+                p[0][0],
+                p[0][1],
+                p[1][1]);
         addKnown(truth, frame.time(), frame.truth()[0], frame.truth()[1]);
         for (Fix fix : fixes) {
             Update update = frame.update(fix.x.sensor);
@@ -71,7 +79,10 @@ final class Plane implements View {
             return List.of();
         }
         String unit = plan.hasLatLon() ? " (metres)" : "";
-        Chart chart = new Chart("Track", Axis.linear(plan.states().get(0) + unit), Axis.linear(plan.states().get(1) + unit))
+        Chart chart = new Chart(
+                        "Track",
+                        Axis.linear(plan.states().get(0) + unit),
+                        Axis.linear(plan.states().get(1) + unit))
                 .equalScales()
                 .height(480)
                 .colour(Quantity.ESTIMATE, Colour.BLUE)
@@ -79,16 +90,18 @@ final class Plane implements View {
                 .colour(Quantity.TRUTH, Colour.BLACK)
                 .colour("start", Colour.GREEN);
         readings.draw(chart, 1, 2);
-        if (!truth.isEmpty()) {
-            chart.dashedLine(Quantity.TRUTH, truth.column(1), truth.column(2));
-        }
         draw(chart, Quantity.ESTIMATE, estimate, ELLIPSES);
         if (!forecast.isEmpty()) {
             draw(chart, Quantity.FORECAST, forecast, ELLIPSES / 6);
         }
+        if (!truth.isEmpty()) {
+            chart.dashedLine(Quantity.TRUTH, truth.column(1), truth.column(2));
+        }
         chart.points("start", Arrays.copyOf(estimate.column(1), 1), Arrays.copyOf(estimate.column(2), 1));
-        return List.of(chart.caption("The path from above, with both axes to one scale. Each ellipse should hold the true"
-                + " position of its moment 95% of the time; zoom in if they are too small to see." + readings.remark()));
+        return List.of(
+                chart.caption("The path from above, with both axes to one scale. Each ellipse should hold the true"
+                        + " position of its moment 95% of the time; zoom in if they are too small to see."
+                        + readings.remark()));
     }
 
     private static void addKnown(Trace trace, double... sample) {

@@ -1,6 +1,7 @@
 package dev.steelyard.bench.internal.report;
 
 import dev.steelyard.models.internal.Angles;
+
 /** One number through time: its estimate and band, and such readings, truth and forecast as it has. */
 final class Quantity {
     static final String ESTIMATE = "estimate";
@@ -67,9 +68,6 @@ final class Quantity {
             band(chart, FORECAST, forecast);
         }
         shown.draw(chart, 0, 1);
-        if (!truth.isEmpty()) {
-            chart.dashedLine(TRUTH, truth.times(), truth.column(1));
-        }
         if (!estimate.isEmpty() && joined) {
             chart.line(ESTIMATE, estimate.times(), estimate.column(1));
         } else if (!estimate.isEmpty()) {
@@ -77,6 +75,9 @@ final class Quantity {
         }
         if (!forecast.isEmpty()) {
             chart.line(FORECAST, forecast.times(), forecast.column(1));
+        }
+        if (!truth.isEmpty()) {
+            chart.dashedLine(TRUTH, truth.times(), truth.column(1));
         }
         return chart.caption(
                 caption(shown, joined) + shown.remark() + (isAngle ? " Angles run on past a whole turn." : ""));
@@ -97,7 +98,8 @@ final class Quantity {
 
     private static void band(Chart chart, String name, Trace trace) {
         if (!trace.isEmpty()) {
-            chart.band(name, trace.times(), trace.column(at -> at[1] - 2 * at[2]), trace.column(at -> at[1] + 2 * at[2]));
+            chart.band(
+                    name, trace.times(), trace.column(at -> at[1] - 2 * at[2]), trace.column(at -> at[1] + 2 * at[2]));
         }
     }
 }

@@ -1,9 +1,10 @@
 package dev.steelyard.bench.internal.report;
 
+import dev.steelyard.filters.Update;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.LinkedHashMap;
-import dev.steelyard.filters.Update;
+
 /** The readings on one chart: dots for each sensor, and crosses for those that the filter set aside. */
 final class Readings {
     private static final String SET_ASIDE = "set aside";
@@ -44,7 +45,8 @@ final class Readings {
             String name = used.size() == 1 ? "readings" : "readings of " + each.getKey();
             Trace trace = each.getValue();
             if (!trace.isEmpty()) {
-                chart.colour(name, COLOURS.get(count++ % COLOURS.size())).points(name, trace.column(x), trace.column(y));
+                chart.colour(name, COLOURS.get(count++ % COLOURS.size()))
+                        .points(name, trace.column(x), trace.column(y));
             }
         }
         if (!setAside.isEmpty()) {

@@ -1,22 +1,23 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.Set;
-import java.util.LinkedHashSet;
-import java.util.Comparator;
-import java.util.Collection;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import dev.steelyard.filters.diagnostics.ModelCheck;
-import dev.steelyard.streams.internal.job.Plan;
-import dev.steelyard.streams.internal.job.FilterPlan;
-import dev.steelyard.streams.internal.job.PairPlan;
-import dev.steelyard.streams.internal.tracks.Estimate;
 import dev.steelyard.streams.internal.files.Summary;
 import dev.steelyard.streams.internal.files.Watcher;
+import dev.steelyard.streams.internal.job.FilterPlan;
+import dev.steelyard.streams.internal.job.PairPlan;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.tracks.Estimate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Watches a job run over a file, in bounded memory, and then makes the page that shows it. */
 public final class RunReport implements Watcher {
     /** The most keys that have charts. */
@@ -26,6 +27,11 @@ public final class RunReport implements Watcher {
     // An explanation costs many updates. Past these counts, of a key's rows and of all, ever fewer rows get one.
     private static final int EXPLAINED_OF_A_KEY = 500;
     private static final int EXPLAINED_IN_ALL = 25_000;
+    private static final Map<String, String> NAMES = Map.of(
+            "kalman", "Kalman",
+            "extended", "extended Kalman",
+            "unscented", "unscented Kalman",
+            "niw", "Normal-Inverse-Wishart");
 
     private final Plan plan;
     private final String title;
@@ -127,14 +133,14 @@ public final class RunReport implements Watcher {
         if (check != null) {
             Findings.tell(page.section("Do the data contradict the model?"), check);
         }
-        drawKeys(page, summary.keyCount());
+        drawKeys(page.section(check == null ? "" : "Charts"), summary.keyCount());
         surprises.draw(page, plan.input());
         return page.bytes();
     }
 
     private String subtitle() {
         String method = plan.inference() instanceof FilterPlan filter
-                ? "the " + filter.type() + " filter"
+                ? "the " + NAMES.getOrDefault(filter.type(), filter.type()) + " filter"
                 : "a conjugate pair";
         return isSmoothed
                 ? "Smoothed with " + method + ": each estimate is given all of its key's rows."
@@ -142,8 +148,7 @@ public final class RunReport implements Watcher {
                 : "Filtered with " + method + ": each estimate is given the rows up to its own.";
     }
 
-    private void drawKeys(Page page, int allKeys) {
-        Section section = page.section("");
+    private void drawKeys(Section section, int allKeys) {
         String omissions = omissions(allKeys);
         if (!omissions.isEmpty()) {
             section.note(omissions);
@@ -156,7 +161,8 @@ public final class RunReport implements Watcher {
         keys.entrySet().stream()
                 .sorted(Comparator.comparingLong(key -> -key.getValue().rows()))
                 .forEach(key -> key.getValue()
-                        .draw(choice.option(key.getKey() + " (" + count(key.getValue().rows(), "row") + ")")));
+                        .draw(choice.option(
+                                key.getKey() + " (" + count(key.getValue().rows(), "row") + ")")));
     }
 
     private String omissions(int allKeys) {
@@ -166,9 +172,12 @@ public final class RunReport implements Watcher {
                     + count(allKeys, "key") + ", with " + count(rows, "row") + "; choose others with --report-key."
                     + " The summary and the outliers cover every key.");
         }
-        int read = plan.inference() instanceof PairPlan pair ? pair.fields().size() : Component.of(plan).size();
+        int read = plan.inference() instanceof PairPlan pair
+                ? pair.fields().size()
+                : Component.of(plan).size();
         if (plan.states().size() > View.MOST_SERIES) {
-            notes.add("Only the first " + View.MOST_SERIES + " of the " + plan.states().size() + " states are drawn.");
+            notes.add("Only the first " + View.MOST_SERIES + " of the "
+                    + plan.states().size() + " states are drawn.");
         }
         if (read > View.MOST_SERIES) {
             notes.add("Only the first " + View.MOST_SERIES + " of the " + read + " fields of readings are drawn.");
@@ -178,7 +187,8 @@ public final class RunReport implements Watcher {
                     + " from the prediction, so outliers stay, and look commoner than they are.");
         }
         if (skippedWeights) {
-            notes.add("After the first " + count(EXPLAINED_IN_ALL, "row") + ", weights are for a sample of the updates.");
+            notes.add(
+                    "After the first " + count(EXPLAINED_IN_ALL, "row") + ", weights are for a sample of the updates.");
         }
         return String.join(" ", notes);
     }

@@ -1,8 +1,9 @@
 package dev.steelyard.bench.internal.report;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.LinkedHashMap;
+
 /** Named traces of one value each, which share a chart. Those after the first few are left out. */
 final class Series {
     private final Thinning thinning;

@@ -1,15 +1,16 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Locale;
-import java.util.PriorityQueue;
-import java.util.stream.IntStream;
 import dev.steelyard.filters.Update;
 import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.streams.internal.job.Input;
 import dev.steelyard.streams.internal.tracks.Estimate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+
 /** The readings, of any key, that were furthest from their predictions. */
 final class Surprises {
     private static final int MOST = 10;
@@ -25,7 +26,8 @@ final class Surprises {
     void add(Estimate estimate) {
         for (Update update : estimate.result().updates) {
             tested += update.dof() > 0 ? 1 : 0;
-            if (update.nis() > (largest.size() < MOST ? 0 : largest.element().update.nis())) {
+            if (update.nis()
+                    > (largest.size() < MOST ? 0 : largest.element().update.nis())) {
                 largest.add(new Found(estimate.row().line(), estimate.key(), estimate.time(), update));
             }
             if (largest.size() > MOST) {
@@ -39,7 +41,8 @@ final class Surprises {
         rows.add(List.of("line", "key", "time", "sensor", "standard deviations", "status"));
         largest.stream()
                 .filter(found -> found.update.pValue() < LEVEL / (double) tested)
-                .sorted(Comparator.comparingDouble((Found found) -> -found.update.nis()).thenComparingLong(Found::line))
+                .sorted(Comparator.comparingDouble((Found found) -> -found.update.nis())
+                        .thenComparingLong(Found::line))
                 .forEach(found -> rows.add(List.of(
                         Long.toString(found.line),
                         found.key,

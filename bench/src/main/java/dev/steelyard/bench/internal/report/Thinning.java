@@ -1,7 +1,8 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
+
 /** The room that the traces of a report share. The longest give way first. */
 final class Thinning {
     private static final int MOST_IN_ALL = 300_000;
@@ -26,7 +27,8 @@ final class Thinning {
     }
 
     void noteSample() {
-        if (++added % BETWEEN_COUNTS == 0 && traces.stream().mapToInt(Trace::size).sum() > MOST_IN_ALL) {
+        if (++added % BETWEEN_COUNTS == 0
+                && traces.stream().mapToInt(Trace::size).sum() > MOST_IN_ALL) {
             tighten();
         }
     }

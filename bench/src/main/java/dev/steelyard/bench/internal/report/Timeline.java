@@ -1,12 +1,13 @@
 package dev.steelyard.bench.internal.report;
 
-import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
 import dev.steelyard.streams.internal.job.Input;
-import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Clock;
+import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Moment;
 import dev.steelyard.streams.internal.rows.Numbers;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
 /** A job's times as numbers on an axis, which shows dates if the first of them is one. */
 final class Timeline {
     // A number of seconds from 2001 to 2096 is taken for a timestamp.

@@ -1,11 +1,12 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
+
 /**
  * A series of samples in bounded memory. A sample is a time and then some values. A long series is cut into runs of
  * equal length, and each keeps its first sample and those with the least and the greatest of each watched value.

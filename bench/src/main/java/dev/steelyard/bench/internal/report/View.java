@@ -1,13 +1,14 @@
 package dev.steelyard.bench.internal.report;
 
+import dev.steelyard.filters.Update;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.Sensor;
+import dev.steelyard.streams.internal.tracks.Estimate;
+import dev.steelyard.streams.internal.tracks.Result;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.steelyard.filters.Update;
-import dev.steelyard.models.Sensor;
-import dev.steelyard.models.Reading;
-import dev.steelyard.streams.internal.tracks.Estimate;
-import dev.steelyard.streams.internal.tracks.Result;
+
 /** One aspect of one key's rows: it gathers what it needs of each, and then draws it. */
 interface View {
     /** The most states, and the most components of readings, that are drawn. */

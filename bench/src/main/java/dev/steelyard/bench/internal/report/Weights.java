@@ -1,14 +1,15 @@
 package dev.steelyard.bench.internal.report;
 
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import dev.steelyard.filters.Update;
 import dev.steelyard.filters.Explanation;
 import dev.steelyard.filters.Status;
-import dev.steelyard.streams.internal.tracks.Result;
+import dev.steelyard.filters.Update;
 import dev.steelyard.streams.internal.files.Watcher;
+import dev.steelyard.streams.internal.tracks.Result;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** The weight that each update gave to its reading, and how far a robust filter trusted that. */
 final class Weights implements View {
     private final Series weights;
@@ -50,12 +51,15 @@ final class Weights implements View {
     @Override
     public List<Chart> charts(Axis time) {
         Chart weight = new Chart("Weight of each reading", time, Axis.spanning("weight", 0, 1))
-                .caption("Each update is a weighted average of the prediction and the reading. At 1 the filter takes the"
-                        + " reading as it is, and at 0 it keeps its prediction.");
+                .caption(
+                        "Each update is a weighted average of the prediction and the reading. At 1 the filter takes the"
+                                + " reading as it is, and at 0 it keeps its prediction.");
         Chart trusted = new Chart("Trust in each reading", time, Axis.spanning("trust", 0, 1))
-                .caption("How far the robust loss let each reading count. At 1 it counts as an ordinary reading, and near"
-                        + " 0 it is taken for an outlier.");
-        return Stream.concat(weights.drawn(weight, Chart::points).stream(), trust.drawn(trusted, Chart::points).stream())
+                .caption(
+                        "How far the robust loss let each reading count. At 1 it counts as an ordinary reading, and near"
+                                + " 0 it is taken for an outlier.");
+        return Stream.concat(
+                        weights.drawn(weight, Chart::points).stream(), trust.drawn(trusted, Chart::points).stream())
                 .toList();
     }
 

@@ -3,6 +3,7 @@
 const FONT = '12px system-ui, "Segoe UI", Roboto, Arial, sans-serif';
 const LINEAR_REACH = 3;
 const DAY = 86400;
+const DATE_SPACE = 90;
 const SAME = value => value;
 
 // For each scale: uPlot's number for it, and the map to and from even spacing.
@@ -49,6 +50,11 @@ function valueText(axis, value) {
   return axis.scale === "dates" ? dateParts(value).join(" ").replace(/\.000$/, "") : numberText(value);
 }
 
+/** Whether the ticks of an axis this wide may be times of day, with the date beneath. */
+function hasTwoLines(axis, [low, high], width) {
+  return axis.scale === "dates" && (high - low) * DATE_SPACE / width <= DAY / 2;
+}
+
 function dateLabels(ticks, step) {
   return ticks.map(dateParts).map(([day, time], i, all) => {
     if (step >= DAY) {
@@ -85,7 +91,7 @@ function logTicks(low, high, most) {
 function compressedTicks(low, high, most) {
   const { to } = SCALES.asinh;
   const reach = Math.max(-low, high);
-  if (reach < 3 * LINEAR_REACH || low * high > 0) {
+  if (reach < LINEAR_REACH || low * high > 0) {
     return evenTicks(low, high, most);
   }
   const ticks = [0];
@@ -101,7 +107,7 @@ function compressedTicks(low, high, most) {
 /** The ticks of an axis that has room for so many. Those of dates are left to uPlot. */
 function ticksOf(axis, [low, high], most) {
   const ticks = { linear: evenTicks, log: logTicks, asinh: compressedTicks }[axis.scale];
-  return ticks?.(low, high, Math.max(3, Math.floor(most)));
+  return ticks?.(low, high, most);
 }
 
 function scaleOptions(axis, range) {
@@ -114,7 +120,7 @@ function axisOptions(axis, ticks, size) {
     grid: { stroke: "#edf0f3", width: 1 }, ticks: { show: false },
   };
   if (!ticks) {
-    return { ...common, space: 90, values: (plot, all, index, space, step) => dateLabels(all, step) };
+    return { ...common, space: DATE_SPACE, values: (plot, all, index, space, step) => dateLabels(all, step) };
   }
   // uPlot draws an axis only if it finds a step that is wide enough, though the ticks are given.
   return { ...common, incrs: [Infinity], splits: () => ticks, filter: (plot, all) => all, values: () => ticks.map(tick => numberText(tick)) };

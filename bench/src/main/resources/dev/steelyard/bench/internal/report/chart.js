@@ -66,7 +66,7 @@ class Chart {
       return;
     }
     let { x, y } = this.ranges();
-    const below = spec.x.scale === "dates" ? 40 : 24;
+    const below = hasTwoLines(spec.x, x, width) ? 40 : 24;
     const tall = height - PADDING[0] - below - LABEL_SIZE;
     const longest = (axis, range) => Math.max(0, ...(ticksOf(axis, range, 6) ?? []).map(tick => numberText(tick).length));
     const beside = Math.max(56, 16 + 7 * longest(spec.y, y));
@@ -77,14 +77,15 @@ class Chart {
       [x, y] = [widened(x, wide), widened(y, tall)];
     }
     const xSpace = Math.max(64, 24 + 8 * longest(spec.x, x));
+    const across = Math.max(3, wide / xSpace);
     this.plot?.destroy();
     this.plot = new uPlot({
       mode: 2, width, height, padding: PADDING, legend: { show: false },
       tzDate: seconds => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
       scales: { x: scaleOptions(spec.x, x), y: scaleOptions(spec.y, y) },
       axes: [
-        axisOptions(spec.x, ticksOf(spec.x, x, wide / xSpace), below),
-        axisOptions(spec.y, ticksOf(spec.y, y, tall / (spec.equalScales ? xSpace : 30)), beside),
+        axisOptions(spec.x, ticksOf(spec.x, x, across), below),
+        axisOptions(spec.y, ticksOf(spec.y, y, spec.equalScales ? across * tall / wide : Math.max(3, tall / 28)), beside),
       ],
       series: [{}, ...[null, ...this.layers].map(layer => this.series(layer))],
       cursor: { x: false, y: false, points: { show: false }, dataIdx: () => null, drag: { x: true, y: true, uni: spec.equalScales ? null : 30, setScale: false } },
@@ -101,7 +102,7 @@ class Chart {
       return { stroke: path, fill: path };
     };
     const facets = [{ scale: "x", auto: false }, { scale: "y", auto: false }];
-    return layer ? { facets, paths, ...styleOf(layer, this.colourOf(layer)) } : { facets, paths: () => null };
+    return layer ? { facets, paths, pxAlign: 0, ...styleOf(layer, this.colourOf(layer)) } : { facets, paths: () => null };
   }
 
   pen(plot) {
@@ -119,7 +120,7 @@ class Chart {
     let nearest = { distance: 30 };
     for (const layer of this.layers.filter(each => each.x && each.y && left >= 0)) {
       layer.y.forEach((y, i) => {
-        const distance = Math.hypot(plot.valToPos(layer.x[i], "x") - left, plot.valToPos(y ?? NaN, "y") - top);
+        const distance = Math.hypot(plot.valToPos(layer.x[i], "x") - left, plot.valToPos(y, "y") - top);
         nearest = distance < nearest.distance ? { distance, name: layer.name, x: layer.x[i], y } : nearest;
       });
     }

@@ -55,7 +55,7 @@ function cross(path, x, y, pen) {
 
 function errorBar(path, x, top, pen, layer, i) {
   // On a logarithmic axis the lower end may be off the scale.
-  const bottom = layer.low[i] !== null && Number.isNaN(pen.y(layer.low[i])) ? pen.far : pen.y(layer.low[i]);
+  const bottom = layer.low[i] <= 0 && Number.isNaN(pen.y(layer.low[i])) ? pen.far : pen.y(layer.low[i]);
   segment(path, x, bottom, x, top);
   [bottom, top].forEach(y => segment(path, x - 4 * pen.px, y, x + 4 * pen.px, y));
 }
@@ -82,7 +82,7 @@ const LAYERS = {
   line: { trace: traceLine, stroke: "ff", width: 1.6, sample: ACROSS },
   dashedLine: { trace: traceLine, stroke: "ff", width: 1.3, dash: [5, 4], sample: ACROSS },
   level: { trace: traceLevel, stroke: "ff", width: 1.3, dash: [5, 4], sample: ACROSS },
-  band: { trace: traceBand, fill: "30", sample: ACROSS },
+  band: { trace: traceBand, fill: "38", sample: ACROSS },
   zone: { trace: traceZone, fill: "20", sample: ACROSS },
   points: { trace: marking("y", dot), fill: "c0", sample: CENTRE },
   crosses: { trace: marking("y", cross), stroke: "ff", width: 1.5, sample: CENTRE },
@@ -93,7 +93,12 @@ const LAYERS = {
 /** A layer's colours, width and dashes, as uPlot and a canvas both take them. */
 function styleOf(layer, colour) {
   const { stroke, fill, width = 0, dash = [] } = LAYERS[layer.type];
-  return { stroke: colour + (stroke ?? "00"), fill: colour + (fill ?? "00"), width, dash: dash.map(length => length * devicePixelRatio) };
+  return {
+    stroke: colour + (stroke ?? "00"),
+    fill: colour + (layer.type === "points" && layer.x.length <= 30 ? "ff" : fill ?? "00"),
+    width: layer.x?.length > 1500 ? Math.min(1, width) : width,
+    dash: dash.map(length => length * devicePixelRatio),
+  };
 }
 
 function pathOf(layer, pen) {
@@ -115,6 +120,6 @@ function extentOf(layer) {
     const kept = usual(layer.major);
     return along(layer.y).flatMap(([x, y], i) => kept[i] ? [-1, 1].map(side => [x + side * layer.major[i], y + side * layer.major[i]]) : []);
   }
-  const kept = layer.type === "band" ? usual(layer.high.map((high, i) => high === null ? NaN : high - layer.low[i])) : null;
+  const kept = layer.type === "band" ? usual(layer.high.map((high, i) => high - layer.low[i])) : null;
   return [layer.y, layer.low, layer.high].flatMap(column => along(column).filter((point, i) => !kept || kept[i]));
 }

@@ -31,7 +31,10 @@ function table(rows) {
 }
 
 function charts(specs, neighbours) {
-  const made = specs.map(spec => new Chart(spec, neighbours));
+  // Each number in a layer is the place of one of the page's columns, in which null is a value that is not finite.
+  const column = place => columns[place].map(value => value ?? NaN);
+  const filled = layer => Object.fromEntries(Object.entries(layer).map(([name, value]) => [name, typeof value === "number" ? column(value) : value]));
+  const made = specs.map(spec => new Chart({ ...spec, layers: spec.layers.map(filled) }, neighbours));
   showing.push(...made);
   return element("div", { className: "charts" }, ...made.map(chart => chart.figure));
 }
@@ -54,7 +57,7 @@ function build(blocks) {
   return blocks.map(([type, value]) => BLOCKS[type](value, neighbours));
 }
 
-const content = JSON.parse(document.getElementById("content").textContent);
+const { page: content, columns } = JSON.parse(document.getElementById("content").textContent);
 document.title = content.title;
 document.querySelector("main").replaceChildren(
   element("header", {}, element("h1", {}, content.title), element("p", {}, content.subtitle)),

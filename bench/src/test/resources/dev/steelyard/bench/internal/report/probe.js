@@ -1,15 +1,19 @@
 // Runs inside a report, and tells what a reader would see under each option of its menu.
 
-/** How many pixels of a chart are of this colour, as it is painted at any opacity. */
-function pixelsOf(chart, colour) {
-  const wanted = [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
+/** For each name in a chart's legend, how many pixels are of its colour, at any opacity. */
+function pixelsOf(chart) {
   const { left, top, width, height } = chart.plot.bbox;
   const data = chart.plot.ctx.getImageData(left, top, width, height).data;
-  let count = 0;
-  for (let i = 0; i < data.length; i += 4) {
-    count += data[i + 3] > 16 && wanted.every((part, j) => Math.abs(data[i + j] - part) < 12);
-  }
-  return count;
+  return Object.fromEntries([...new Set(chart.layers.map(layer => layer.name))].map(name => {
+    const [red, green, blue] = [1, 3, 5].map(at => parseInt(chart.colourOf({ name }).slice(at, at + 2), 16));
+    let count = 0;
+    for (let i = 0; i < data.length; i += 4) {
+      if (data[i + 3] > 16 && Math.hypot(data[i] - red, data[i + 1] - green, data[i + 2] - blue) < 16) {
+        count++;
+      }
+    }
+    return [name, count];
+  }));
 }
 
 async function look() {
@@ -18,7 +22,7 @@ async function look() {
   return showing.map(chart => ({
     title: chart.figure.querySelector("h3").textContent,
     caption: chart.figure.querySelector("figcaption").textContent,
-    pixels: Object.fromEntries(chart.layers.map(layer => [layer.name, pixelsOf(chart, chart.colourOf(layer))])),
+    pixels: pixelsOf(chart),
     ticks: chart.plot.axes.map(axis => axis._values ?? []),
     ranges: ["x", "y"].map(scale => [chart.plot.scales[scale].min, chart.plot.scales[scale].max]),
     size: [chart.plot.bbox.width, chart.plot.bbox.height],
@@ -26,7 +30,7 @@ async function look() {
 }
 
 async function probe(act) {
-  await look();
+  await null;
   await act();
   const views = [await look()];
   const menu = document.querySelector("select");

@@ -30,7 +30,7 @@ public final class FileRun {
     private long forecasts;
     private BigDecimal every = BigDecimal.ONE;
     private @Nullable Predicate<String> explain;
-    private Predicate<String> explainAlso = key -> false;
+    private @Nullable Watcher watcher;
     private boolean selected = true;
     private boolean keepsReadings;
 
@@ -61,7 +61,7 @@ public final class FileRun {
 
     /** Gives each result what a watcher needs, for a sink that shows it to that watcher. */
     FileRun explainingFor(Watcher watcher) {
-        explainAlso = watcher::wantsExplained;
+        this.watcher = watcher;
         return keepingReadings();
     }
 
@@ -85,7 +85,7 @@ public final class FileRun {
         Summary summary = new Summary(plan);
         FileStore store = new FileStore(plan.input().expire());
         for (Row row = rows.next(); row != null; row = rows.next()) {
-            Verdict verdict = tracker.accept(row, store, this::explains);
+            Verdict verdict = accept(row, tracker, store);
             summary.add(verdict);
             if (verdict instanceof Estimate estimate && selected) {
                 estimates.write(estimate);
@@ -107,9 +107,17 @@ public final class FileRun {
         return summary;
     }
 
+    private Verdict accept(Row row, Tracker tracker, FileStore store) {
+        Verdict verdict = tracker.accept(row, store, this::explains);
+        // A model that the filter can run may still have no explanation, and a watcher must not cost it the row.
+        return watcher != null && verdict instanceof Verdict.Rejection
+                ? tracker.accept(row, store, key -> false)
+                : verdict;
+    }
+
     private boolean explains(String key) {
         selected = explain == null || explain.test(key);
-        return explain == null ? explainAlso.test(key) : selected;
+        return watcher != null ? watcher.wantsExplained(key) : explain != null && selected;
     }
 
     private Rows open(String name, Lines lines) throws IOException {

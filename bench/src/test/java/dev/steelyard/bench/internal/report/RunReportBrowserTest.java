@@ -1,0 +1,125 @@
+package dev.steelyard.bench.internal.report;
+
+import static dev.steelyard.bench.internal.report.Reported.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steelyard.bench.internal.report.Browser.Drawn;
+import dev.steelyard.bench.internal.report.Browser.Seen;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each kind of job, as a reader sees it. */
+class RunReportBrowserTest {
+    private static final String KEY = "</script><b id=key><img src=x onerror=alert(1)>";
+    private static final String WEIGHT = "Weight of each reading";
+    private static final String TRACK = """
+            input: {key: id, time: t, truth: {x: t, y: t}}
+            motion: {type: constant-velocity, axes: [x, y], q: 0.1}
+            sensors: {"<i>fix": {type: direct, fields: [u, v], sd: 3}}
+            """;
+
+    private final Random random = new Random(3);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void tracksAreDrawnForEachKeyWhoseMarkupStaysText() throws Exception {
+        String rows = rows("id,t,u,v", 60, i -> (i % 2 == 0 ? KEY : "b") + "," + i + "," + noisy(i) + "," + noisy(i));
+        List<Seen> seen = open(
+                Reported.forecast(TRACK, rows, 5, 1),
+                Reported.smooth(TRACK, rows),
+                Reported.check(TRACK.replace("sd: 3", "sd: 0.3"), rows));
+
+        for (Seen page : seen) {
+            assertThat(titles(page)).containsExactly("Track", "x", "y", "x_rate", "y_rate", "Innovations", WEIGHT);
+            assertThat(page.options()).containsExactly(KEY + " (30 rows)", "b (30 rows)");
+            assertThat(page.views().get(1)).hasSize(7).isNotEqualTo(page.charts());
+            assertThat(page.text()).contains("<i>fix");
+            assertThat(page.tags()).doesNotContain("b", "img", "i");
+        }
+        assertThat(seen.get(0).chart("Track").pixels())
+                .containsOnlyKeys("readings", "estimate", "forecast", "truth", "start");
+        assertThat(seen.get(1).text()).contains("Smoothed with the Kalman filter");
+        assertThat(seen.get(2).text()).containsOnlyOnce("are too large").contains("R 10 times larger\t");
+    }
+
+    @Test
+    void everyKindOfJobIsDrawn() throws Exception {
+        List<Seen> seen = open(
+                Reported.run(
+                        """
+                        input: {time: day}
+                        motion: {type: random-walk, states: level, q: 1e-5}
+                        sensors:
+                          a: {type: direct, fields: a, sd: 2}
+                          b: {type: direct, fields: b, sd: 2}
+                          c: {type: direct, fields: c, sd: 2, bias: {sd: 5}}
+                        filter: {type: self-tuning}
+                        """,
+                        rows(
+                                "day,a,b,c",
+                                28,
+                                i -> "2024-02-%02d,%s,%s,%s"
+                                        .formatted(
+                                                i + 1, noisy(i == 20 ? 90 : 0), i % 3 == 0 ? noisy(0) : "", noisy(4)))),
+                Reported.run("""
+                        motion: {type: constant-velocity, axes: [e, n], q: 1}
+                        sensors: {gps: {type: lat-lon, fields: [lat, lon], sd: 30}}
+                        """, rows("lat,lon", 20, i -> (50 + noisy(i) / 1e4) + "," + i / 1e3)),
+                Reported.run("""
+                        motion: {type: random-walk, states: log_rate, q: 0.1}
+                        sensors: {counter: {type: poisson, fields: n}}
+                        prior: {mean: [1], sd: [1]}
+                        filter: {type: particle}
+                        """, rows("n", 20, i -> "" + random.nextInt(6))),
+                Reported.run("pair: {type: normal-inverse-gamma, fields: y}", rows("y", 20, i -> "" + noisy(5))),
+                Reported.run("""
+                        motion: {type: random-walk, states: [seen, never], q: 1}
+                        sensors: {s: {type: direct, fields: y, sd: 1}}
+                        """, "y\n1\n3\n2\n"),
+                Reported.run(TRACK, "id,t,u,v\na,0,x,y\n"));
+
+        assertThat(titles(seen.get(0)))
+                .contains("level", "c", "c_bias", "Trust in each reading", "Learnt noise", "Learnt process noise");
+        Drawn level = seen.get(0).chart("level");
+        assertThat(level.pixels()).containsOnlyKeys("estimate", "readings of a", "readings of b", "set aside");
+        assertThat(level.ticks().get(0)).allMatch(tick -> tick.startsWith("2024-02-"));
+        assertThat(titles(seen.get(1))).startsWith("Track", "e", "n");
+        assertThat(titles(seen.get(2))).containsExactly("n", "log_rate", "Surprise", "Effective particles");
+        assertThat(titles(seen.get(3))).containsExactly("mean", "variance", "Surprise", WEIGHT);
+        assertThat(titles(seen.get(4))).containsExactly("seen", "Innovations", WEIGHT);
+        assertThat(seen.get(4).text()).contains("never determined the whole state");
+        assertThat(seen.get(5).text()).contains("rejected as invalid", "nothing to draw");
+    }
+
+    /** Opens them, and requires a caption and ticks of every chart, and some paint of all that its legend names. */
+    private List<Seen> open(Reported... reports) throws Exception {
+        List<Seen> seen =
+                Browser.open(folder, "", Stream.of(reports).map(Reported::page).toList());
+        for (Drawn chart : seen.stream()
+                .flatMap(page -> page.views().stream())
+                .flatMap(List::stream)
+                .toList()) {
+            assertThat(chart.caption()).as(chart.title()).endsWith(".");
+            assertThat(chart.ticks()).as(chart.title()).allMatch(ticks -> !ticks.isEmpty());
+            assertThat(chart.pixels().values())
+                    .as(chart.toString())
+                    .isNotEmpty()
+                    .allMatch(pixels -> pixels > 3);
+        }
+        return seen;
+    }
+
+    private static List<String> titles(Seen page) {
+        return page.charts().stream().map(Drawn::title).toList();
+    }
+
+    private double noisy(double value) {
+        return value + 3 * random.nextGaussian();
+    }
+}
