@@ -45,7 +45,7 @@ final class Estimates implements View {
     public void add(Frame frame) {
         Result result = frame.result();
         for (int i = 0; i < states.size(); i++) {
-            states.get(i).estimate(frame, result.mean[i], Math.sqrt(result.covariance[i][i]), frame.truth()[i]);
+            states.get(i).estimate(frame, result.mean[i], Math.sqrt(result.covariance[i][i]), frame.truth(i));
         }
         for (int i = 0; i < components.size(); i++) {
             add(frame, components.get(i), ofComponents.get(i));

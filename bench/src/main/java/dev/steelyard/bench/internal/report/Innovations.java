@@ -49,7 +49,10 @@ final class Innovations implements View {
                 .caption(
                         "Each reading less its prediction. Under a right model they show no pattern, and 95% are in the"
                                 + " shaded zone: here " + Figures.of(100.0 * inside / count, 3) + "% of all "
-                                + RunReport.count(count, "value") + ". The scale is squeezed far from zero.");
+                                + RunReport.count(count, "value") + ". The scale is squeezed far from zero."
+                                + (whitened.isThinned()
+                                        ? " Thinning keeps the extremes, so the edges look crowded."
+                                        : ""));
         Chart surprises = new Chart("Surprise", time, Axis.compressed("-ln probability"))
                 .caption("How unlikely each reading was, given those before it: minus its log-likelihood, or its score."
                         + " Look for spikes, and for stretches that stay high.");

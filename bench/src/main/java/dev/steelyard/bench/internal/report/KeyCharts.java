@@ -1,17 +1,15 @@
 package dev.steelyard.bench.internal.report;
 
-import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.tracks.Estimate;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** All the charts of one key. */
 final class KeyCharts {
     private final Timeline timeline;
-    private final List<@Nullable Field> truthFields = new ArrayList<>();
+    private final Map<String, Field> truth;
     private final List<View> plane;
     private final Estimates estimates;
     private final List<View> diagnostics;
@@ -20,7 +18,7 @@ final class KeyCharts {
 
     KeyCharts(Plan plan, List<Component> components, Timeline timeline, Thinning thinning) {
         this.timeline = timeline;
-        plan.states().forEach(state -> truthFields.add(plan.input().truth().get(state)));
+        truth = plan.input().truth();
         plane = Plane.suits(plan) ? List.of(new Plane(plan, components, thinning)) : List.of();
         estimates = new Estimates(plan, components, thinning);
         diagnostics = List.of(
@@ -34,18 +32,13 @@ final class KeyCharts {
     void add(Estimate estimate) {
         double time = timeline.place(estimate.time(), ++rows);
         newest = estimate.isRewound() ? timeline.place(estimate.stateTime(), rows) : time;
-        double[] truth = new double[truthFields.size()];
-        for (int i = 0; i < truth.length; i++) {
-            Field field = truthFields.get(i);
-            truth[i] = field == null ? Double.NaN : estimate.row().number(field);
-        }
         add(new View.Frame(estimate, time, newest, truth));
     }
 
     /** Adds a forecast that is so many seconds after what came before. */
     void addForecast(Estimate estimate, double seconds) {
         newest += seconds;
-        add(new View.Frame(estimate, newest, newest, Matrices.filled(truthFields.size(), Double.NaN)));
+        add(new View.Frame(estimate, newest, newest, truth));
     }
 
     void draw(Section section) {

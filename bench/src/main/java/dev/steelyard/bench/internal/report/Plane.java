@@ -1,18 +1,20 @@
 package dev.steelyard.bench.internal.report;
 
 import dev.steelyard.filters.Update;
+import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.internal.job.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
 
 /** The track in the plane of the first two states, with its ellipses. */
 final class Plane implements View {
     // The squared radius that holds 95% of a Gaussian in two dimensions.
     private static final double REGION = -2 * Math.log(0.05);
-    private static final int ELLIPSES = 60;
+    private static final int ELLIPSES = 100;
+    private static final int FORECAST_ELLIPSES = 10;
     private static final Set<List<String>> MAP_AXES = Set.of(List.of("x", "y"), List.of("east", "north"));
 
     private final Plan plan;
@@ -21,6 +23,7 @@ final class Plane implements View {
     private final Trace estimate;
     private final Trace forecast;
     private final Trace truth;
+    private double[] latest = Matrices.filled(6, Double.NaN);
 
     /** A sensor's readings of both states. */
     private record Fix(Component x, Component y) {}
@@ -55,15 +58,12 @@ final class Plane implements View {
             estimate.interrupt();
             truth.interrupt();
         }
-        addKnown(
-                frame.isForecast() ? forecast : estimate,
-                frame.stateTime(),
-                mean[0],
-                mean[1],
-                p[0][0],
-                p[0][1],
-                p[1][1]);
-        addKnown(truth, frame.time(), frame.truth()[0], frame.truth()[1]);
+        if (frame.isForecast() && forecast.isEmpty()) {
+            addKnown(forecast, latest);
+        }
+        latest = new double[] {frame.stateTime(), mean[0], mean[1], p[0][0], p[0][1], p[1][1]};
+        addKnown(frame.isForecast() ? forecast : estimate, latest);
+        addKnown(truth, frame.time(), frame.truth(0), frame.truth(1));
         for (Fix fix : fixes) {
             Update update = frame.update(fix.x.sensor);
             double y = fix.y.value(frame);
@@ -90,9 +90,9 @@ final class Plane implements View {
                 .colour(Quantity.TRUTH, Colour.BLACK)
                 .colour("start", Colour.GREEN);
         readings.draw(chart, 1, 2);
-        draw(chart, Quantity.ESTIMATE, estimate, ELLIPSES);
+        draw(chart, Quantity.ESTIMATE, estimate, ELLIPSES, 1);
         if (!forecast.isEmpty()) {
-            draw(chart, Quantity.FORECAST, forecast, ELLIPSES / 6);
+            draw(chart, Quantity.FORECAST, forecast, FORECAST_ELLIPSES, 0);
         }
         if (!truth.isEmpty()) {
             chart.dashedLine(Quantity.TRUTH, truth.column(1), truth.column(2));
@@ -110,27 +110,29 @@ final class Plane implements View {
         }
     }
 
-    private static void draw(Chart chart, String name, Trace trace, int ellipses) {
-        chart.ellipses(
-                        name,
-                        some(trace.column(1), ellipses),
-                        some(trace.column(2), ellipses),
-                        some(trace.column(at -> halfAxis(at, 1)), ellipses),
-                        some(trace.column(at -> halfAxis(at, -1)), ellipses),
-                        some(trace.column(at -> Math.atan2(2 * at[4], at[3] - at[5]) / 2), ellipses))
-                .line(name, trace.column(1), trace.column(2));
+    /** At most so many ellipses, back from the last, with each centre this share of its minor half axis from the next. */
+    private static void draw(Chart chart, String name, Trace trace, int most, double apart) {
+        double[] x = trace.column(1);
+        double[] y = trace.column(2);
+        double[] minor = trace.column(at -> halfAxis(at, -1));
+        List<Integer> chosen = new ArrayList<>(List.of(x.length - 1));
+        int stride = (x.length + most - 1) / most;
+        for (int i = x.length - 1 - stride; i >= 0; i -= stride) {
+            int next = chosen.get(chosen.size() - 1);
+            if (Math.hypot(x[i] - x[next], y[i] - y[next]) >= apart * minor[i]) {
+                chosen.add(i);
+            }
+        }
+        UnaryOperator<double[]> some =
+                all -> chosen.stream().mapToDouble(i -> all[i]).toArray();
+        double[] major = trace.column(at -> halfAxis(at, 1));
+        double[] angle = trace.column(at -> Math.atan2(2 * at[4], at[3] - at[5]) / 2);
+        chart.ellipses(name, some.apply(x), some.apply(y), some.apply(major), some.apply(minor), some.apply(angle))
+                .line(name, x, y);
     }
 
     // The eigenvalues of [[a, b], [b, c]] are (a + c) / 2 +/- hypot((a - c) / 2, b).
     private static double halfAxis(double[] at, int sign) {
         return Math.sqrt(REGION * Math.max(0, (at[3] + at[5]) / 2 + sign * Math.hypot((at[3] - at[5]) / 2, at[4])));
-    }
-
-    /** At most so many, evenly spaced, and ending with the last. */
-    private static double[] some(double[] all, int most) {
-        int stride = (all.length + most - 1) / most;
-        return IntStream.iterate((all.length - 1) % stride, i -> i < all.length, i -> i + stride)
-                .mapToDouble(i -> all[i])
-                .toArray();
     }
 }

@@ -40,6 +40,10 @@ final class Series {
         return traces.isEmpty();
     }
 
+    boolean isThinned() {
+        return traces.values().stream().anyMatch(Trace::isThinned);
+    }
+
     /** The chart with the traces on it, or none if there are none. */
     List<Chart> drawn(Chart chart, Style style) {
         traces.forEach((name, trace) -> style.draw(chart, name, trace.times(), trace.column(1)));

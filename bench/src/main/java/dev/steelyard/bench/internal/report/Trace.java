@@ -19,7 +19,17 @@ final class Trace {
     private long runLength = 1;
     private long stretch;
 
-    private record Sample(long index, long stretch, double[] values) {}
+    private static final class Sample {
+        final long index;
+        final long stretch;
+        final double[] values;
+
+        Sample(long index, long stretch, double[] values) {
+            this.index = index;
+            this.stretch = stretch;
+            this.values = values;
+        }
+    }
 
     /** Watches so many values, from the one after the time. */
     Trace(Thinning thinning, int watched) {
@@ -66,7 +76,7 @@ final class Trace {
     /** A function of each sample that is kept, in the order of time, with NaN at each gap. */
     double[] column(ToDoubleFunction<double[]> function) {
         List<Sample> inTime = new ArrayList<>(samples);
-        inTime.sort(Comparator.comparingLong(Sample::stretch).thenComparingDouble(sample -> sample.values[0]));
+        inTime.sort(Comparator.comparingLong((Sample sample) -> sample.stretch).thenComparingDouble(sample -> sample.values[0]));
         DoubleStream.Builder column = DoubleStream.builder();
         for (int i = 0; i < inTime.size(); i++) {
             if (i > 0 && inTime.get(i).stretch != inTime.get(i - 1).stretch) {

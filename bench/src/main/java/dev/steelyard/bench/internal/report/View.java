@@ -3,9 +3,11 @@ package dev.steelyard.bench.internal.report;
 import dev.steelyard.filters.Update;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.Sensor;
+import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.tracks.Estimate;
 import dev.steelyard.streams.internal.tracks.Result;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +26,21 @@ interface View {
      *
      * @param time that of its readings
      * @param stateTime that of its state, which is later if the row came late
-     * @param truth the true states, with NaN for those that are not given
+     * @param truthFields the field that holds the true value of each state that has one
      */
-    record Frame(Estimate estimate, double time, double stateTime, double[] truth) {
+    record Frame(Estimate estimate, double time, double stateTime, Map<String, Field> truthFields) {
         Result result() {
             return estimate.result();
         }
 
         boolean isForecast() {
             return estimate.status().equals("forecast");
+        }
+
+        /** NaN if it is not given. */
+        double truth(int state) {
+            Field field = truthFields.get(result().states.get(state));
+            return field == null || isForecast() ? Double.NaN : estimate.row().number(field);
         }
 
         /** What the sensor read, if the row was for it. */

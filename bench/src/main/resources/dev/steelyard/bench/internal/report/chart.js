@@ -1,6 +1,6 @@
 // A chart: uPlot, with a legend that hides layers, a tip for the nearest point, and zooming.
 
-const PADDING = [8, 24, 0, 0];
+const PADDING = [8, 32, 0, 0];
 const LABEL_SIZE = 20;
 const LEAST_DRAG = 8;
 

@@ -82,7 +82,13 @@ class RunReportBrowserTest {
                         motion: {type: random-walk, states: [seen, never], q: 1}
                         sensors: {s: {type: direct, fields: y, sd: 1}}
                         """, "y\n1\n3\n2\n"),
-                Reported.run(TRACK, "id,t,u,v\na,0,x,y\n"));
+                Reported.run(TRACK, "id,t,u,v\na,0,x,y\n"),
+                Reported.run("""
+                        input: {time: month, timeFormat: yyyyMM}
+                        motion: {type: random-walk, states: level, q: 1e-7}
+                        sensors: {s: {type: direct, fields: y, sd: 3}}
+                        filter: {type: mixture}
+                        """, rows("month,y", 12, i -> (202401 + i) + "," + noisy(i))));
 
         assertThat(titles(seen.get(0)))
                 .contains("level", "c", "c_bias", "Trust in each reading", "Learnt noise", "Learnt process noise");
@@ -95,6 +101,8 @@ class RunReportBrowserTest {
         assertThat(titles(seen.get(4))).containsExactly("seen", "Innovations", WEIGHT);
         assertThat(seen.get(4).text()).contains("never determined the whole state");
         assertThat(seen.get(5).text()).contains("rejected as invalid", "nothing to draw");
+        assertThat(seen.get(6).chart("Modes").pixels()).hasSize(2);
+        assertThat(seen.get(6).chart("level").ticks().get(0)).allMatch(tick -> tick.matches("2024-\\d\\d"));
     }
 
     /** Opens them, and requires a caption and ticks of every chart, and some paint of all that its legend names. */
