@@ -1,5 +1,7 @@
 package dev.steelyard.bench.internal.report;
 
+import java.util.List;
+
 /** The colours of a chart, in the order in which it hands them out. */
 public enum Colour {
     BLUE("#1f66b3"),
@@ -21,6 +23,6 @@ public enum Colour {
 
     /** The colour in this place, going round again after the last. */
     public static Colour at(int index) {
-        return values()[index % values().length];
+        return List.of(values()).get(index % values().length);
     }
 }

@@ -55,8 +55,9 @@ final class Findings {
                         .lines()
                         .map(line -> warnings.contains(line) ? WARNING + line : line)
                         .toList(),
-                block -> section.table(
-                        block.stream().map(line -> List.of(line.split(" {4,}"))).toList()));
+                block -> section.table(block.stream()
+                        .map(line -> List.of(line.split(" {4,}", -1)))
+                        .toList()));
     }
 
     private static void write(Section section, List<String> lines, Consumer<List<String>> indented) {
@@ -81,7 +82,7 @@ final class Findings {
 
     private static void put(Map<String, String> figures, String label, @Nullable Object value, int digits) {
         if (value instanceof Long || value instanceof Integer) {
-            figures.put(label, String.format(Locale.ROOT, "%,d", value));
+            figures.put(label, String.format(Locale.ROOT, "%,d", ((Number) value).longValue()));
         } else if (value instanceof Double number && !number.isNaN()) {
             figures.put(label, Figures.of(number, digits));
         }

@@ -88,8 +88,11 @@ public final class RunReport implements Watcher {
     @Override
     public void see(Estimate estimate) {
         surprises.add(estimate);
-        KeyCharts charts = keys.computeIfAbsent(
-                estimate.key(), key -> admits(key) ? new KeyCharts(plan, components, timeline, thinning) : null);
+        KeyCharts charts = keys.get(estimate.key());
+        if (charts == null && admits(estimate.key())) {
+            charts = new KeyCharts(plan, components, timeline, thinning);
+            keys.put(estimate.key(), charts);
+        }
         if (charts != null && estimate.status().equals("forecast")) {
             charts.addForecast(estimate, forecastStep);
         } else if (charts != null) {

@@ -76,7 +76,8 @@ final class Trace {
     /** A function of each sample that is kept, in the order of time, with NaN at each gap. */
     double[] column(ToDoubleFunction<double[]> function) {
         List<Sample> inTime = new ArrayList<>(samples);
-        inTime.sort(Comparator.comparingLong((Sample sample) -> sample.stretch).thenComparingDouble(sample -> sample.values[0]));
+        inTime.sort(Comparator.comparingLong((Sample sample) -> sample.stretch)
+                .thenComparingDouble(sample -> sample.values[0]));
         DoubleStream.Builder column = DoubleStream.builder();
         for (int i = 0; i < inTime.size(); i++) {
             if (i > 0 && inTime.get(i).stretch != inTime.get(i - 1).stretch) {
