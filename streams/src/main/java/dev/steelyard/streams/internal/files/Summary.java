@@ -173,7 +173,7 @@ public final class Summary {
         }
         result.warnings.forEach(warning -> rowWarnings.merge(warning, 1L, Long::sum));
         if (!neverSeen.isEmpty()) {
-            neverSeen.removeIf(field -> !estimate.row().text(field).isEmpty());
+            neverSeen.removeIf(field -> !estimate.row().cell(field).isEmpty());
         }
         if (!Matrices.allFinite(result.mean)) {
             undetermined.add(estimate.key());
