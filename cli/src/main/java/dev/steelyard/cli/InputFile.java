@@ -31,7 +31,7 @@ final class InputFile implements AutoCloseable {
             }
         };
         try {
-            bytes = file.toString().endsWith(".gz") ? new GZIPInputStream(counted, 1 << 16) : counted;
+            bytes = file.toString().matches("(?is).*\\.gz") ? new GZIPInputStream(counted, 1 << 16) : counted;
         } catch (IOException e) {
             counted.close();
             throw new IOException(file + " is not a gzip file, though its name ends in .gz", e);

@@ -2,6 +2,7 @@ package dev.steelyard.cli;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A command's result files. Each is written beside its place and moved there last, so a failed run destroys nothing. */
 final class OutputFiles implements AutoCloseable {
     private final OutputStream standard;
-    private final List<Path> taken;
+    private final List<Path> taken = new ArrayList<>();
     private final List<OutputStream> streams = new ArrayList<>();
     private final List<Draft> drafts = new ArrayList<>();
 
@@ -24,7 +25,10 @@ final class OutputFiles implements AutoCloseable {
     /** For a command that reads these files, which it therefore must not write. The name "-" is standard output. */
     OutputFiles(OutputStream standard, Path... inputs) {
         this.standard = standard;
-        taken = new ArrayList<>(List.of(inputs));
+        for (Path input : inputs) {
+            // Standard input may have been redirected from a file.
+            taken.add(input.toString().equals("-") ? Path.of("/dev/stdin") : input);
+        }
     }
 
     /** The stream for a flag's file, or the other stream if the flag was not given. */
@@ -50,6 +54,9 @@ final class OutputFiles implements AutoCloseable {
                 throw new IllegalArgumentException(
                         flag + " would overwrite " + file + ", which this command also uses");
             }
+        }
+        if (Files.exists(place) && !Files.isWritable(place)) {
+            throw new AccessDeniedException(file.toString());
         }
         taken.add(place);
         Path draft = place.resolveSibling(

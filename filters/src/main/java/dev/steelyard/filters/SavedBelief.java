@@ -4,6 +4,7 @@ import dev.steelyard.filters.internal.Bytes;
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.filters.internal.gibbs.Shadow;
 import dev.steelyard.filters.internal.kalman.Gaussian;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
@@ -43,6 +44,18 @@ final class SavedBelief {
             throw new IllegalArgumentException(
                     "the belief was saved in format " + version + ", but this release reads only up to " + VERSION);
         }
+        try {
+            Belief belief = readParts(bytes.limit(saved.length - Integer.BYTES), layout, engine);
+            if (bytes.hasRemaining()) {
+                throw new IllegalArgumentException("the saved belief is damaged: it is longer than its layout");
+            }
+            return belief;
+        } catch (BufferUnderflowException e) {
+            throw new IllegalArgumentException("the saved belief is damaged: it is shorter than its layout", e);
+        }
+    }
+
+    private static Belief readParts(ByteBuffer bytes, Layout layout, Engine engine) {
         layout.requireSame(new String(Bytes.getSized(bytes), StandardCharsets.UTF_8));
         int size = layout.model.states().size();
         Belief belief = new Belief(layout, new Gaussian(size), bytes.getLong());

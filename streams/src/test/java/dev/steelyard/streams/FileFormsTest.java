@@ -23,6 +23,12 @@ class FileFormsTest {
                 "id;y\nZoë;1200,5\n007;-3",
                 "id;y\nZoë;1.200,5\n007;-3",
                 "id\ty\nZoë\t1.2005E3\n007\t-3",
+                "id;y\nZoë;1 200,5\n007;\u22123",
+                "id,y\nZoë,1\u202f200.5\n007,-3",
+                "id,y\nZoë,1'200.5\n007,-3",
+                "\uFEFF [{\"id\": \"Zoë\", \"y\": 1200.5}, {\"y\": -3, \"id\": \"007\"}]",
+                "[\r\n {\r\n  \"id\": \"Zoë\",\r\n  \"y\": 12005e-1\r\n },\r\n {\"y\": -3, \"id\": \"007\"},\r\n]",
+                "{\n \"id\": \"Zoë\",\n \"y\": 1200.5\n}\n{\n \"y\": -3, \"id\": \"007\"\n}",
                 "id|y\nZoë|+1200.5\n007|-3",
                 "# id   y\nZoë   1200.5\n007   -3",
                 "Fixes, March\n\n ID , Y ,,\n Zoë , 1200.5 ,,\n,,,\n\n007,-3,,\n\n",
@@ -44,7 +50,10 @@ class FileFormsTest {
             id,y¶a,"1,200"       | line 2: y is "1,200", whose mark
             id;y¶a;1,5¶b;1.200   | line 3: y is "1.200", whose mark
             id;y¶a;1.200¶b;1,5   | "1.200", whose mark
-            [{"id": "a"}]        | must be JSON Lines
+            [{"id": "a"},¶{"y    | line 2: the JSON cannot be read further
+            [{"id": "a"}         | line 1: the JSON cannot be read further
+            a,1¶b,2              | name the fields by place
+            Title¶id Y1¶a 1      | did you mean "Y1"
             ¶¶                   | empty
             """)
     void aFileThatCannotBeTrustedStopsTheRun(String rows, String cause) {
@@ -56,6 +65,46 @@ class FileFormsTest {
     void theJobSettlesTheDecimalMark(String mark, String cell, double value) throws IOException {
         assertThat(Run.of(Run.level("decimal: " + mark), "y¶\"" + cell + '"').last("/state/x"))
                 .isEqualTo(value);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''             | column1 | '   1.5e+00¶   2'
+            ''             | column2 | 7,1.5¶8,2
+            ''             | column2 | Title¶a;1,5¶b;2
+            ''             | column2 | 7,5 1,5¶8,5 2
+            ''             | column2 | 14 Mar 2024\t1.5¶15 Mar 2024\t2
+            ''             | column2 | t,y¶7,1.5¶8,2
+            ''             | column1 | column2,column1¶7,1.5¶8,2
+            decimal: comma | column1 | 1,5¶2
+            decimal: comma | y       | y¶1,5¶2
+            """)
+    void aFieldMayBeNamedByItsPlace(String input, String field, String rows) throws IOException {
+        Run run = Run.of(Run.level(input).replace("fields: y", "fields: " + field), rows);
+        assertThat(run.rejects()).isEmpty();
+        assertThat(run.column("/state/x")).hasSize(2).startsWith("1.5");
+    }
+
+    @Test
+    void aFirstRowThatIsOneNumberOrTwoStopsTheRun() {
+        assertThatThrownBy(() -> Run.of(Run.level("").replace("fields: y", "fields: column1"), "1,5¶2,5"))
+                .hasMessageContaining("input.decimal");
+    }
+
+    @Test
+    void aBadRowInAnArrayIsRejectedWithItsLine() throws IOException {
+        Run run = Run.of(JOB, "[¶{\"id\": 1.0e3, \"y\": 1},¶7,¶{\"id\": 2,¶\"y\": \"x\"}¶]");
+        assertThat(run.column("/key")).containsExactly("1.0e3");
+        assertThat(run.rejects()).map(reject -> reject.get("line").asInt()).containsExactly(3, 4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"12 34", "1 2345", "0 123", "10²", "(5)", "5-"})
+    void whatIsOnlyLikeANumberIsRejected(String cell) throws IOException {
+        assertThat(Run.of(JOB, "id,y¶a," + cell).rejects())
+                .singleElement()
+                .asString()
+                .contains("not a finite number");
     }
 
     @ParameterizedTest

@@ -54,6 +54,7 @@ class JobErrorsTest {
             variance: 9  | covariance: [[1,2],[2,1]]  | line 12: prior.covariance:      | covariance
             type: kalman | type: partical             | line 13: filter.type:           | did you mean "particle"
             type: kalman | particles: 2.5             | line 13: filter.particles:      | whole number
+            type: kalman | guided: Yes                | line 13: filter.guided:         | true, false
             type: kalman | forgetting: 2              | line 13: filter.forgetting:     | 2
             type: kalman | sensors: {gsp: {gate: 9}}  | line 13: filter.sensors.gsp:    | gps
             """)

@@ -3,6 +3,8 @@ package dev.steelyard.streams.internal.files;
 import dev.steelyard.streams.internal.rows.Moment;
 import dev.steelyard.streams.internal.tracks.Track;
 import dev.steelyard.streams.internal.tracks.Tracker;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +17,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileStore implements Tracker.Store {
     private static final int FEWEST_BETWEEN_SWEEPS = 10_000;
+    // A heap that is nearly full of small tracks would crawl long before it ran out.
+    private static final long BYTES_FOR_A_KEY = 1024;
 
     private final Map<String, Track> tracks = new LinkedHashMap<>();
     private final double expire;
+    private final long mostKeys;
     private boolean frees;
     private @Nullable Moment latest;
     private long untilSweep = FEWEST_BETWEEN_SWEEPS;
 
     FileStore(double expire) {
+        this(expire, Runtime.getRuntime().maxMemory() / BYTES_FOR_A_KEY);
+    }
+
+    FileStore(double expire, long mostKeys) {
+        this.mostKeys = mostKeys;
         this.expire = expire;
         frees = Double.isFinite(expire);
     }
@@ -38,7 +48,11 @@ final class FileStore implements Tracker.Store {
 
     @Override
     public void put(String key, Track track) {
-        tracks.put(key, track);
+        if (tracks.put(key, track) == null && tracks.size() > mostKeys) {
+            throw new UncheckedIOException(new IOException("the input has more than the limit of " + mostKeys
+                    + " keys for this heap: check input.key, set input.expire, or use a larger heap,"
+                    + " as in JAVA_OPTS=-Xmx4g"));
+        }
         if (frees) {
             follow(track.time());
         }

@@ -28,6 +28,7 @@ public final class MethodReader {
             + " approximation iterations alpha beta kappa particles seed threads resampling resampleBelow"
             + " guided auxiliary regularised raoBlackwellised modes switching";
     private static final int DEFAULT_PARTICLES = 1000;
+    private static final int MOST_PARTICLES = 10_000_000;
 
     private final Setting filter;
     private final Model model;
@@ -96,8 +97,8 @@ public final class MethodReader {
     }
 
     private ParticleMethod particle() {
-        ParticleMethod method =
-                Filters.particle(filter.get("particles").change(DEFAULT_PARTICLES, (usual, count) -> count.count()));
+        ParticleMethod method = Filters.particle(
+                filter.get("particles").change(DEFAULT_PARTICLES, (usual, count) -> count.count(MOST_PARTICLES)));
         method = filter.get("seed").change(method, (it, seed) -> it.seed(seed.whole()));
         method = filter.get("threads").change(method, (it, threads) -> it.threads(threads.count()));
         method = filter.get("resampling")

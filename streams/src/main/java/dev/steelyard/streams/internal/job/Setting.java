@@ -6,7 +6,6 @@ import dev.steelyard.streams.JobException;
 import dev.steelyard.streams.internal.rows.Numbers;
 import dev.steelyard.streams.internal.rows.Row;
 import dev.steelyard.streams.internal.rows.Spelling;
-import java.io.StringReader;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -20,11 +19,6 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.error.Mark;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -53,23 +47,7 @@ final class Setting {
     }
 
     static Setting parse(String source, String text) {
-        LoaderOptions options = new LoaderOptions();
-        options.setCodePointLimit(LONGEST);
-        options.setMergeOnCompose(true);
-        // JSON may be indented with tabs, which YAML forbids.
-        String yaml = text.matches("(?s)\\W*\\{.*") ? text.replace('\t', ' ') : text;
-        try {
-            return new Setting(source, "", 1, new Yaml(options).compose(new StringReader(yaml)));
-        } catch (MarkedYAMLException e) {
-            Mark opened = e.getContextMark();
-            String context = opened == null || e.getContext() == null
-                    ? ""
-                    : " (" + e.getContext() + " from line " + (opened.getLine() + 1) + ")";
-            throw new JobException(source + ", line " + (e.getProblemMark().getLine() + 1) + ": not valid YAML: "
-                    + e.getProblem() + context);
-        } catch (YAMLException e) {
-            throw new JobException(source + ": not valid YAML: " + e.getMessage());
-        }
+        return new Setting(source, "", 1, JobYaml.compose(source, text));
     }
 
     JobException error(String problem) {
@@ -112,6 +90,10 @@ final class Setting {
         }
         if (!(node instanceof MappingNode map)) {
             throw error("must be a map of keys and values, as in {key: value}");
+        }
+        if (map.getValue().size() > Checks.LARGEST_SIZE) {
+            throw error("must have at most " + Checks.LARGEST_SIZE + " entries, not "
+                    + map.getValue().size());
         }
         for (NodeTuple entry : map.getValue()) {
             Node keyNode = entry.getKeyNode();
@@ -206,7 +188,8 @@ final class Setting {
     }
 
     boolean flag() {
-        return choice(List.of("true", "false")).equals("true");
+        return Boolean.parseBoolean(
+                text().matches("True|TRUE|False|FALSE") ? text() : choice(List.of("true", "false")));
     }
 
     double numberOr(double otherwise) {
@@ -233,8 +216,12 @@ final class Setting {
     }
 
     int count() {
-        if (whole() < 1 || whole() > Integer.MAX_VALUE) {
-            throw error("must be from 1 to " + Integer.MAX_VALUE + ", not " + text());
+        return count(Integer.MAX_VALUE);
+    }
+
+    int count(int limit) {
+        if (whole() < 1 || whole() > limit) {
+            throw error("must be from 1 to " + limit + ", not " + text());
         }
         return (int) whole();
     }

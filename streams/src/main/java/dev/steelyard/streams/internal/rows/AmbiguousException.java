@@ -1,7 +1,7 @@
 package dev.steelyard.streams.internal.rows;
 
 /** A file that can be read in two ways. It stops the run, since the rows already read may have been misread. */
-final class AmbiguousException extends IllegalArgumentException {
+public final class AmbiguousException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
 
     AmbiguousException(String message) {

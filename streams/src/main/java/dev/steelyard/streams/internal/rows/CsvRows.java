@@ -38,12 +38,12 @@ public final class CsvRows implements Rows {
      */
     public static CsvRows of(Lines lines, Fields fields, DecimalMark.Setting decimal, boolean emptyRowsAreSteps)
             throws IOException {
-        return new CsvRows(lines, Header.find(lines, fields.all()), fields, decimal, emptyRowsAreSteps);
+        return new CsvRows(lines, Header.find(lines, fields.all(), decimal), fields, decimal, emptyRowsAreSteps);
     }
 
     /** Reads every named column, and adds it to the fields. Those already there keep their spelling. */
     public static CsvRows ofAllColumns(Lines lines, Fields fields, DecimalMark.Setting decimal) throws IOException {
-        Header header = Header.find(lines, fields.all());
+        Header header = Header.find(lines, fields.all(), decimal);
         List<Integer> taken = fields.all().stream().map(header::columnOf).toList();
         for (int column = 0; column < header.names().size(); column++) {
             if (!taken.contains(column) && !header.names().get(column).isEmpty()) {
@@ -75,6 +75,8 @@ public final class CsvRows implements Rows {
         int width = header.names().size();
         if (text.indexOf('"') >= 0 && header.delimiter().endsInQuotes(text)) {
             row.fault = "a quote is never closed";
+        } else if (filled > Delimiter.MOST_CELLS) {
+            row.fault = "the row has more than the limit of " + Delimiter.MOST_CELLS + " cells";
         } else if (cells.size() < width || filled > width) {
             row.fault = "the row has " + cells.size() + (cells.size() == 1 ? " cell" : " cells")
                     + ", but the header has " + width;
@@ -121,6 +123,9 @@ public final class CsvRows implements Rows {
                 break;
             }
             rest.add(line);
+            if (!delimiter.canContinue(line.text())) {
+                break;
+            }
             text.append('\n').append(line.text());
             open = delimiter.endsInQuotes('"' + line.text());
         }

@@ -51,6 +51,13 @@ final class Dates {
                         : "is neither a number nor a date: for another spelling, set input.timeFormat");
     }
 
+    /** Whether the text has the shape of a date, even an ambiguous one. */
+    static boolean resemble(String text) {
+        return AMBIGUOUS.matcher(text).matches()
+                || SPELLINGS.stream()
+                        .anyMatch(spelling -> spelling.matcher(text).matches());
+    }
+
     private static Instant instant(Matcher parts) {
         int hour = number(parts, "hour", 0);
         String half = parts.group("half");

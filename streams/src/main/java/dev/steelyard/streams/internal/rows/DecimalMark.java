@@ -2,6 +2,7 @@ package dev.steelyard.streams.internal.rows;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites one CSV file's numbers with a decimal point. It does not guess at 1,234, which could be either. */
@@ -10,6 +11,9 @@ public final class DecimalMark {
             Pattern.compile("[-+]?(\\d*|[1-9]\\d{0,2}(\\.\\d{3}){1,9}),\\d+([eE][-+]?\\d+)?");
     private static final Pattern COMMA_GROUPS = Pattern.compile("[-+]?[1-9]\\d{0,2}(,\\d{3}){1,9}(\\.\\d+)?");
     private static final Pattern POINT_GROUPS = Pattern.compile("[-+]?[1-9]\\d{0,2}(\\.\\d{3}){1,9}");
+    private static final Pattern SPACE_GROUPS =
+            Pattern.compile("[-+]?[1-9]\\d{0,2}([\\h'\u2019]\\d{3}){1,9}([.,]\\d+)?");
+    private static final char MINUS_SIGN = '\u2212';
 
     private final Setting setting;
     private final boolean semicolons;
@@ -34,7 +38,16 @@ public final class DecimalMark {
         semicolons = delimiter == ';';
     }
 
-    String normalise(String name, String cell) {
+    /** Whether a cell is a number under either mark. */
+    static boolean isNumber(String written) {
+        String cell = plain(written);
+        return !Double.isNaN(Numbers.parse(cell))
+                || Stream.of(WITH_COMMA, COMMA_GROUPS, POINT_GROUPS)
+                        .anyMatch(form -> form.matcher(cell).matches());
+    }
+
+    String normalise(String name, String written) {
+        String cell = plain(written);
         if (cell.indexOf(',') < 0) {
             return withoutComma(name, cell);
         }
@@ -49,6 +62,19 @@ public final class DecimalMark {
         }
         sawComma |= decimal;
         return decimal ? cell.replace(".", "").replace(',', '.') : groups ? cell.replace(",", "") : cell;
+    }
+
+    /** With a hyphen for a minus sign, and no spaces or apostrophes between thousands. */
+    private static String plain(String cell) {
+        String signed = cell.replace(MINUS_SIGN, '-');
+        // The first group, with its sign, ends within five characters.
+        for (int i = 1; i < Math.min(5, signed.length()); i++) {
+            char c = signed.charAt(i);
+            if ((c < ',' || c > '9') && SPACE_GROUPS.matcher(signed).matches()) {
+                return signed.replaceAll("[^-+.,\\d]", "");
+            }
+        }
+        return signed;
     }
 
     private String withoutComma(String name, String cell) {

@@ -3,8 +3,11 @@ package dev.steelyard.streams.internal.rows;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What separates the cells of a table. */
 enum Delimiter {
@@ -15,12 +18,40 @@ enum Delimiter {
     /** Any run of white space. */
     SPACES(' ');
 
+    /** The most cells in a row. */
+    static final int MOST_CELLS = 10_000;
+
+    private static final Pattern ONE_NUMBER_OR_TWO = Pattern.compile("\\s*[-+]?[\\d.]+,\\d+\\s*");
     private static final Pattern SPACE_OUTSIDE_QUOTES = Pattern.compile("(\"[^\"]*+\")|\\s++");
 
     final char character;
 
     Delimiter(char character) {
         this.character = character;
+    }
+
+    /** The delimiter that finds the most numbers and dates in a line, in the fewest cells; none if it has none. */
+    static Optional<Delimiter> ofRow(String line, DecimalMark.Setting decimal) {
+        if (decimal == DecimalMark.Setting.COMMA && isOneNumberOrTwo(line)) {
+            return Optional.of(SEMICOLON);
+        }
+        List<Delimiter> marks = List.of(TAB, SEMICOLON, BAR, COMMA);
+        boolean spaced = marks.stream().allMatch(mark -> line.strip().indexOf(mark.character) < 0)
+                || SPACES.split(line).stream().allMatch(Delimiter::isValue);
+        return Stream.concat(marks.stream(), spaced ? Stream.of(SPACES) : Stream.empty())
+                .filter(delimiter -> delimiter.values(line) > 0)
+                .max(Comparator.<Delimiter>comparingLong(delimiter -> delimiter.values(line))
+                        .thenComparingInt(delimiter -> -delimiter.split(line).size()));
+    }
+
+    /** Whether a line is like 1,5. */
+    static boolean isOneNumberOrTwo(String line) {
+        return ONE_NUMBER_OR_TWO.matcher(line).matches();
+    }
+
+    /** Whether a cell is a number or a date. */
+    static boolean isValue(String cell) {
+        return DecimalMark.isNumber(cell) || Dates.resemble(cell);
     }
 
     /** The cells of one record, without their quotes or the space around them. */
@@ -49,10 +80,26 @@ enum Delimiter {
         return inside;
     }
 
+    /** Whether a line can continue a quoted cell: a quote in it that ends the cell must come before a delimiter. */
+    boolean canContinue(String line) {
+        int quote = line.replace("\"\"", "..").indexOf('"');
+        String rest = quote < 0 ? "" : line.substring(quote + 1);
+        return rest.isBlank()
+                || rest.charAt(0) == character
+                || rest.stripLeading().charAt(0) == character;
+    }
+
+    private long values(String line) {
+        return split(line).stream().filter(Delimiter::isValue).count();
+    }
+
+    // Past the limit, the rest of the line is one more cell.
     private List<String> splitPlain(String text) {
         List<String> cells = new ArrayList<>();
         int start = 0;
-        for (int end = text.indexOf(character); end >= 0; end = text.indexOf(character, start)) {
+        for (int end = text.indexOf(character);
+                end >= 0 && cells.size() < MOST_CELLS;
+                end = text.indexOf(character, start)) {
             cells.add(text.substring(start, end));
             start = end + 1;
         }

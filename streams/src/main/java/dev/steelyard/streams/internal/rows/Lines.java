@@ -1,13 +1,17 @@
 package dev.steelyard.streams.internal.rows;
 
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The numbered lines of UTF-8 text, ended by LF, CRLF or CR. It never waits for more input than the line needs. */
@@ -65,6 +69,39 @@ public final class Lines {
         }
     }
 
+    /** Whether no line has been taken yet, and the text starts like this. */
+    boolean startsWith(Pattern start) throws IOException {
+        while (count == 0) {
+            Matcher matcher = start.matcher(CharBuffer.wrap(buffer, 0, limit));
+            if (matcher.lookingAt()) {
+                return true;
+            }
+            int more = matcher.hitEnd() ? reader.read(buffer, limit, buffer.length - limit) : 0;
+            if (more <= 0) {
+                break;
+            }
+            limit += more;
+        }
+        return false;
+    }
+
+    /** All the text, in place of its lines. */
+    Reader whole() {
+        position = buffer[0] == '\uFEFF' ? 1 : 0;
+        return new FilterReader(reader) {
+            @Override
+            public int read(char[] into, int offset, int length) throws IOException {
+                if (position == limit && !fill()) {
+                    return -1;
+                }
+                int taken = Math.min(length, limit - position);
+                System.arraycopy(buffer, position, into, offset, taken);
+                position += taken;
+                return taken;
+            }
+        };
+    }
+
     private @Nullable String read() throws IOException {
         StringBuilder partial = null;
         while (position < limit || fill()) {
@@ -92,7 +129,7 @@ public final class Lines {
 
     private boolean fill() throws IOException {
         position = 0;
-        limit = reader.read(buffer);
+        limit = Math.max(0, reader.read(buffer));
         return limit > 0;
     }
 }

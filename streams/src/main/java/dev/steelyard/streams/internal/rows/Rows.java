@@ -11,8 +11,11 @@ public interface Rows {
     @Nullable
     Row next() throws IOException;
 
-    /** Whether a file is JSON Lines: by its name or, failing that, by its first character. */
+    /** Whether a file is JSON: by its name or, failing that, by how it starts. */
     static boolean isJson(String name, Lines lines) throws IOException {
+        if (lines.startsWith(JsonDocument.START)) {
+            return true;
+        }
         Lines.Line first = lines.nextFilled();
         if (first == null) {
             throw new IOException("the input is empty");
@@ -21,16 +24,16 @@ public interface Rows {
             throw new IOException("the input is not UTF-8 text: save it as CSV or JSON Lines in UTF-8");
         }
         lines.putBack(List.of(first));
-        if (first.text().matches("\\s*(\\[\\s*(\\{.*)?|\\{\\s*)")) {
-            throw new IOException("the input is one JSON document, but must be JSON Lines: one object on each line");
-        }
         return name.matches("(?i).*\\.(jsonl|ndjson)(\\.gz)?")
                 || first.text().stripLeading().startsWith("{");
     }
 
-    /** One object on each line that is not blank. */
-    static Rows ofJson(Lines lines, Fields fields) {
+    /** One object on each line that is not blank, or the objects of an array. */
+    static Rows ofJson(Lines lines, Fields fields) throws IOException {
         JsonDecoder decoder = new JsonDecoder(fields);
+        if (lines.startsWith(JsonDocument.START)) {
+            return new JsonDocument(lines, decoder);
+        }
         return () -> {
             Lines.Line line = lines.nextFilled();
             return line == null ? null : decoder.decode(line.text().getBytes(StandardCharsets.UTF_8), line.number());

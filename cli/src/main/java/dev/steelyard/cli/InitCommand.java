@@ -1,0 +1,37 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.streams.internal.drafting.Draft;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** steelyard init. */
+@Command(
+        name = "init",
+        description = "Draft a commented job from a file's columns, with its noise guessed from the data.",
+        footer = {"", "Example: steelyard init examples/nile.csv --output nile.yaml"})
+final class InitCommand implements Task {
+    @Parameters(paramLabel = "FILE", description = "CSV or JSON Lines; - is standard input.")
+    Path file = Path.of("");
+
+    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
+    @Nullable
+    Path output;
+
+    @Override
+    public void run(Console console) throws IOException {
+        try (OutputFiles files = new OutputFiles(console.out(), file);
+                InputFile input = new InputFile(file, console, false)) {
+            OutputStream out = files.open("--output", output, console.out());
+            Draft draft = Draft.of(file.toString(), input.bytes());
+            out.write(draft.job().getBytes(StandardCharsets.UTF_8));
+            files.keep();
+            draft.account().forEach(console::say);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.steelyard.streams.internal.drafting;
+
+import dev.steelyard.streams.Job;
+import dev.steelyard.streams.internal.files.FileRun;
+import dev.steelyard.streams.internal.files.Summary;
+import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.rows.DecimalMark;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/**
+ * A job for a file, guessed from its first rows.
+ *
+ * @param job the commented YAML
+ * @param account what was guessed, what is in doubt, and how the job did on those rows
+ */
+public record Draft(String job, List<String> account) {
+    private static final int MOST_LISTED = 20;
+
+    /** Reads a bounded sample of the input. Its name helps to tell its format. */
+    public static Draft of(String name, InputStream input) throws IOException {
+        Sample sample = new Sample(name, input);
+        Roles roles = sample.columns.isEmpty() ? null : new Roles(sample.columns);
+        if (roles == null || roles.readings.isEmpty()) {
+            throw new IOException("no column of numbers was found in " + name + ", so there is nothing to filter");
+        }
+        ModelText model = new ModelText(roles);
+        List<String> doubts = doubts(sample, roles, model);
+        String job = heading(sample, doubts) + input(sample, roles) + leftOut(roles, "# ") + model.text();
+        List<String> account = new ArrayList<>();
+        account.add("Key: " + (roles.grouping.key().isEmpty() ? "none" : keyOf(roles)) + ". Time: "
+                + (roles.times == null ? "none, so each row is a step" : timeOf(roles.times)) + ".");
+        account.addAll(model.guesses);
+        account.addAll(leftOut(roles, "").lines().toList());
+        account.add(sample.isWholeFile ? "A run of this job gives:" : "On the first rows, a run of this job gives:");
+        run(job, sample).lines().forEach(line -> account.add("  " + line));
+        doubts.forEach(doubt -> account.add("Warning: " + doubt));
+        return new Draft(job, account);
+    }
+
+    private static List<String> doubts(Sample sample, Roles roles, ModelText model) {
+        List<String> doubts = new ArrayList<>(roles.doubts);
+        if (roles.times != null && !roles.times.doubt().isEmpty()) {
+            doubts.add(roles.times.doubt());
+        }
+        if (sample.decimal != DecimalMark.Setting.UNSAID) {
+            doubts.add("The numbers are ambiguous. The decimal mark is taken to be a " + markOf(sample)
+                    + ": check input.decimal.");
+        }
+        doubts.addAll(model.doubts);
+        return doubts;
+    }
+
+    private static String heading(Sample sample, List<String> doubts) {
+        return "# Drafted by steelyard init from " + (sample.isWholeFile ? "a file" : "the first rows of a file")
+                + ". All of it is a guess: steelyard check tests it.\n"
+                + doubts.stream().map(doubt -> "# Warning: " + doubt + "\n").collect(Collectors.joining());
+    }
+
+    private static String input(Sample sample, Roles roles) {
+        List<String> lines = new ArrayList<>();
+        if (roles.grouping.key().isEmpty()) {
+            lines.add("# No key was found, so all rows are one track.");
+        } else {
+            lines.add("# Each value is a track of its own.");
+            lines.add("key: " + keyOf(roles));
+        }
+        Times times = roles.times;
+        if (times == null) {
+            lines.add("# No time was found, so each row is one step.");
+        } else {
+            lines.add("# " + times.description());
+            lines.add("time: " + Yaml.text(times.column().name));
+            if (!times.setting().isEmpty()) {
+                lines.add(times.setting());
+            }
+        }
+        if (sample.decimal != DecimalMark.Setting.UNSAID) {
+            lines.add("decimal: " + markOf(sample));
+        }
+        return lines.stream().collect(Collectors.joining("\n  ", "input:\n  ", "\n"));
+    }
+
+    private static String keyOf(Roles roles) {
+        List<String> names =
+                roles.grouping.key().stream().map(column -> column.name).toList();
+        return names.size() == 1 ? Yaml.text(names.get(0)) : Yaml.list(names);
+    }
+
+    private static String timeOf(Times times) {
+        return Yaml.text(times.column().name) + (times.setting().isEmpty() ? "" : ", with " + times.setting());
+    }
+
+    private static String markOf(Sample sample) {
+        return sample.decimal.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String leftOut(Roles roles, String prefix) {
+        return roles.leftOut.entrySet().stream()
+                .map(group -> prefix + "Left out (" + group.getKey() + "): "
+                        + group.getValue().stream()
+                                .limit(MOST_LISTED)
+                                .map(Yaml::text)
+                                .collect(Collectors.joining(", "))
+                        + (group.getValue().size() > MOST_LISTED ? ", ...\n" : ".\n"))
+                .collect(Collectors.joining());
+    }
+
+    private static Summary run(String job, Sample sample) throws IOException {
+        OutputStream nowhere = OutputStream.nullOutputStream();
+        return new FileRun(Plan.of(Job.parse(job)), Sink.text(nowhere, any -> ""), Sink.text(nowhere, any -> ""))
+                .over(sample.name(), sample.bytes());
+    }
+}

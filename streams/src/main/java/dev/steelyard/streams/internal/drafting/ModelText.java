@@ -1,0 +1,185 @@
+package dev.steelyard.streams.internal.drafting;
+
+import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.models.TangentPlane;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/** The part of a drafted job that describes the world and the filter. */
+final class ModelText {
+    private static final String COUNTS = "n count counts cases events visits calls faults errors deaths arrivals";
+    // Above this mean a count is as good as Gaussian, and above this dispersion it is not Poisson.
+    private static final double LARGEST_MEAN_COUNT = 30;
+    private static final double LARGEST_DISPERSION = 1.5;
+    private static final double NEAR_DEGREES = 15;
+    private static final int ORIGIN_DIGITS = 4;
+    private static final int LONGEST_STATE = 60;
+
+    /** What was guessed, for people. */
+    final List<String> guesses = new ArrayList<>();
+
+    final List<String> doubts = new ArrayList<>();
+
+    private final Roles roles;
+    private final List<String> lines = new ArrayList<>();
+    private final Set<String> outputColumns = new HashSet<>(List.of("key", "time", "status"));
+
+    /** A sensor, the states that it reads, and the keys that it has besides its noise. */
+    private record Part(String sensor, List<String> states, String keys, Noise noise) {}
+
+    ModelText(Roles roles) {
+        this.roles = roles;
+        Column first = roles.readings.get(0);
+        if (roles.latLon) {
+            write(List.of(fix(first, roles.readings.get(1))));
+        } else if (roles.readings.size() > 1 || !writeCounts(first)) {
+            write(roles.readings.stream().map(this::direct).toList());
+        }
+    }
+
+    String text() {
+        return String.join("\n", lines) + "\n";
+    }
+
+    private Part direct(Column column) {
+        String state = stateFor(column);
+        return new Part(
+                Yaml.text(state),
+                List.of(state),
+                "type: direct, fields: " + Yaml.list(List.of(column.name)) + ", states: " + Yaml.list(List.of(state)),
+                Noise.of(roles.series(column.numbers)));
+    }
+
+    /** The noise is in metres on each track's own plane. Tracks that are near each other are given one origin. */
+    private Part fix(Column latitude, Column longitude) {
+        Series degrees = roles.series(latitude.numbers, longitude.numbers)
+                .keeping((track, i) -> Math.abs(track.values()[i][0]) <= 90 && Math.abs(track.values()[i][1]) <= 360);
+        List<Series.Track> tracks = degrees.tracks().stream()
+                .filter(track -> track.times().length > 0)
+                .map(track -> inMetres(track, TangentPlane.at(track.values()[0][0], track.values()[0][1])))
+                .toList();
+        String north = Figures.of(Column.quantile(latitude.values(), 0.5), ORIGIN_DIGITS);
+        String east = Figures.of(Column.quantile(longitude.values(), 0.5), ORIGIN_DIGITS + 1);
+        boolean near = Stream.of(latitude, longitude).allMatch(ModelText::spansLittle);
+        return new Part(
+                "gps",
+                List.of("east", "north"),
+                "type: lat-lon, fields: " + Yaml.list(List.of(latitude.name, longitude.name))
+                        + (near ? ", origin: [" + north + ", " + east + "]" : ""),
+                Noise.of(new Series(2, tracks)));
+    }
+
+    private static boolean spansLittle(Column degrees) {
+        return Column.quantile(degrees.values(), 0.99) - Column.quantile(degrees.values(), 0.01) < NEAR_DEGREES;
+    }
+
+    private static Series.Track inMetres(Series.Track track, TangentPlane plane) {
+        double[][] metres = new double[track.times().length][2];
+        for (int i = 0; i < metres.length; i++) {
+            plane.project(track.values()[i][0], track.values()[i][1], metres[i]);
+        }
+        return new Series.Track(track.times(), metres);
+    }
+
+    /**
+     * Writes a Poisson model, if the column holds counts that suit one. For a rate r, 2 sqrt(count + 3/8) has a variance
+     * near 1, and changes by sqrt(r) for each unit of log r.
+     */
+    private boolean writeCounts(Column column) {
+        double mean = column.values().average().orElse(0);
+        if (!column.isWhole()
+                || column.values().anyMatch(count -> count < 0)
+                || mean == 0
+                || mean > LARGEST_MEAN_COUNT) {
+            return false;
+        }
+        Noise roots = Noise.ofWalk(roles.series(DoubleStream.of(column.numbers)
+                .map(count -> 2 * Math.sqrt(count + 3.0 / 8))
+                .toArray()));
+        double dispersion = roots.sd() * roots.sd();
+        boolean likeCounts = column.isCalled(COUNTS)
+                || (dispersion > 1 / LARGEST_DISPERSION && column.values().anyMatch(count -> count == 0));
+        if (!roots.isFitted() || !likeCounts || dispersion > LARGEST_DISPERSION) {
+            return false;
+        }
+        String q = Yaml.number(roots.q() / mean);
+        guesses.add(
+                Yaml.text(column.name) + " holds Poisson counts, whose log rate is a random walk with q " + q + ".");
+        lines.addAll(List.of(
+                "# The readings are counts. The log of their rate drifts, with variance q in each unit of time.",
+                "motion: {type: random-walk, states: [log_rate], q: " + q + "}",
+                "sensors:",
+                "  counts: {type: poisson, fields: " + Yaml.list(List.of(column.name)) + "}",
+                "# Around the mean count, " + Yaml.number(mean) + ".",
+                "prior: {mean: " + Yaml.number(Math.log(mean)) + ", sd: 1.5}",
+                "# Counts are not Gaussian, so they need particles.",
+                "filter: {type: particle}"));
+        return true;
+    }
+
+    private void write(List<Part> parts) {
+        lines.add(
+                "# Of a random walk and a constant velocity, the more likely. A larger q follows the readings faster.");
+        if (parts.size() == 1) {
+            lines.add("motion: " + motion(parts.get(0)));
+        } else {
+            lines.addAll(List.of("motion:", "  type: sum", "  parts:"));
+            parts.forEach(part -> lines.add("    - " + motion(part)));
+        }
+        lines.add("# sd is the noise of a reading" + (roles.latLon ? ", in metres" : "")
+                + ". It and q are the most likely values; steelyard fit gives their errors.");
+        lines.add("sensors:");
+        for (Part part : parts) {
+            Noise noise = part.noise;
+            lines.add("  " + part.sensor + ": {" + part.keys + ", sd: " + Yaml.number(noise.sd()) + "}");
+            guesses.add((roles.latLon ? "The position, in metres," : part.sensor) + " is a "
+                    + (noise.hasRate() ? "constant velocity" : "random walk") + " with q " + Yaml.number(noise.q())
+                    + ", read with sd " + Yaml.number(noise.sd()) + ".");
+            if (!noise.isFitted()) {
+                doubts.add("Sensor " + part.sensor + " has too few readings to fit its noise: set q and sd yourself.");
+            }
+        }
+        writeDefences(parts.stream()
+                .filter(part -> part.noise.gate() != Double.POSITIVE_INFINITY)
+                .toList());
+    }
+
+    private void writeDefences(List<Part> spiky) {
+        if (!spiky.isEmpty()) {
+            lines.add(
+                    "# Some readings are spikes, and were left out of the fit. This keeps them out of the estimates.");
+            lines.addAll(List.of("filter:", "  sensors:"));
+        }
+        for (Part part : spiky) {
+            double gate = part.noise.gate();
+            String defence = Double.isNaN(gate) ? "loss: contaminated" : "gate: " + Yaml.number(gate);
+            lines.add("    " + part.sensor + ": {" + defence + "}");
+            guesses.add("Sensor " + part.sensor + " has spikes, so it has " + defence + ".");
+        }
+    }
+
+    private static String motion(Part part) {
+        return "{type: " + (part.noise.hasRate() ? "constant-velocity, axes: " : "random-walk, states: ")
+                + Yaml.list(part.states) + ", q: " + Yaml.number(part.noise.q()) + "}";
+    }
+
+    /** The column's name, unless the output would then have two columns alike. */
+    private String stateFor(Column column) {
+        String state = column.name.length() > LONGEST_STATE ? "reading" : column.name;
+        String stem = state;
+        for (int number = 2; !Collections.disjoint(outputColumns, columnsOf(state)); number++) {
+            state = stem + number;
+        }
+        outputColumns.addAll(columnsOf(state));
+        return state;
+    }
+
+    private static List<String> columnsOf(String state) {
+        return List.of(state, state + "_sd", state + "_rate", state + "_rate_sd");
+    }
+}

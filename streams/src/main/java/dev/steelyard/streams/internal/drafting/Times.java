@@ -1,0 +1,183 @@
+package dev.steelyard.streams.internal.drafting;
+
+import dev.steelyard.streams.internal.rows.Clock;
+import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.rows.Moment;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A column that could be the time.
+ *
+ * @param setting the line of the job that gives its unit or format; empty if it needs none
+ * @param doubt what the data leave open; empty if nothing
+ * @param seconds since its first time; NaN where a cell has none
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared by content
+record Times(Column column, Evidence evidence, String setting, String doubt, double[] seconds) {
+    /** Words for a time that is no count of seconds. */
+    static final String CALENDAR = "year month week day hour minute";
+
+    private static final String NAMES = "t ts time timestamp date datetime epoch when elapsed step tick frame";
+    private static final List<String> UNITS = List.of("s", "ms", "us", "ns");
+    // Seconds since 1970 reach this in the year 5138, and milliseconds passed it in 1973.
+    private static final double LARGEST_SECONDS = 1e11;
+    private static final int CELLS_TRIED = 20;
+    private static final List<String> FORMATS = Stream.concat(
+                    Stream.of("d/M/yyyy M/d/yyyy d-M-yyyy M-d-yyyy M.d.yyyy d/M/yy M/d/yy yy/M/d".split(" ")),
+                    Stream.of("d-M-yy M-d-yy yy-M-d d.M.yy d-MMM-yy yyyyMMdd".split(" ")))
+            .flatMap(date ->
+                    Stream.of("", " H:mm[:ss]", " H:mm:ss.SSS", " h:mm[:ss] a").map(time -> date + time))
+            .toList();
+    private static final List<String> OTHER_FORMATS =
+            List.of("yyyyMMddHHmmss", "yyyyMMdd'T'HHmmss[X]", "H:mm[:ss]", "H:mm:ss.SSS", "h:mm[:ss] a");
+
+    /** Why a column could be the time, from the best reason to the worst. */
+    enum Evidence {
+        DATES,
+        NAME,
+        EVEN_STEPS
+    }
+
+    /** The likeliest way to read a column as a time, if there is any. */
+    static Optional<Times> of(Column column, boolean isFirst) {
+        if (!column.isFull()) {
+            return Optional.empty();
+        }
+        boolean named = column.isCalled(NAMES + " " + CALENDAR);
+        if (!column.isNumeric()) {
+            return read(column, Evidence.DATES, "", Clock.inUnits(0)).or(() -> formatted(column));
+        }
+        Optional<Times> dates = named || isFirst ? formatted(column).filter(Times::isRecent) : Optional.empty();
+        if (dates.isPresent() || !(named || (isFirst && rises(column)))) {
+            return dates;
+        }
+        int unit = unitOf(column);
+        return read(
+                column,
+                named ? Evidence.NAME : Evidence.EVEN_STEPS,
+                unit == 0 ? "" : "timeUnit: " + UNITS.get(unit),
+                Clock.inUnits(3 * unit));
+    }
+
+    /** What was found, for people. */
+    String description() {
+        if (evidence == Evidence.DATES) {
+            return "The time: it holds dates or times of day, so rates and noise densities are for a second.";
+        }
+        return "The time, by its " + (evidence == Evidence.NAME ? "name" : "even steps") + ". "
+                + (setting.isEmpty()
+                        ? "Whatever its unit, rates and noise densities are for 1 of it."
+                        : "Its unit is guessed from its name or size; rates and noise densities are for a second.");
+    }
+
+    // Any eight digits may happen to spell a date.
+    private boolean isRecent() {
+        return column.cells.stream()
+                        .filter(cell -> cell.matches("(1[89]|20)\\d+"))
+                        .count()
+                >= Column.MOST * seconds.length;
+    }
+
+    private static int unitOf(Column column) {
+        List<String> names = List.of("ms millis milliseconds", "us micros microseconds", "ns nanos nanoseconds");
+        double size = Column.quantile(column.values().map(Math::abs), 0.5);
+        return IntStream.range(0, names.size())
+                .filter(i -> column.isCalled(names.get(i)))
+                .map(i -> i + 1)
+                .findFirst()
+                .orElse(size < LARGEST_SECONDS ? 0 : Math.min(3, 1 + (int) Math.log10(size / LARGEST_SECONDS) / 3));
+    }
+
+    /** Whether nearly all the steps between rows are 0 or one positive size, to 1%. */
+    private static boolean rises(Column column) {
+        double[] values = column.values().toArray();
+        double[] steps = IntStream.range(1, values.length)
+                .mapToDouble(i -> values[i] - values[i - 1])
+                .filter(step -> step != 0)
+                .toArray();
+        double usual = Column.quantile(DoubleStream.of(steps), 0.5);
+        return usual > 0
+                && steps.length > 1
+                && DoubleStream.of(steps)
+                                .filter(step -> Math.abs(step - usual) < usual / 100)
+                                .count()
+                        >= Column.MOST * steps.length;
+    }
+
+    /** In the format that reads the most cells. Of several, the one that makes the times travel least. */
+    private static Optional<Times> formatted(Column column) {
+        Map<String, Times> fitting = new LinkedHashMap<>();
+        Stream.concat(FORMATS.stream(), OTHER_FORMATS.stream())
+                .filter(format -> column.cells.stream().limit(CELLS_TRIED).anyMatch(cell -> hasMarksOf(format, cell)))
+                .forEach(format -> read(
+                                column, Evidence.DATES, "timeFormat: " + Yaml.text(format), Clock.inFormat(format))
+                        .ifPresent(times -> fitting.put(format, times)));
+        long most = fitting.values().stream().mapToLong(Times::count).max().orElse(0);
+        fitting.values().removeIf(times -> times.count() < most);
+        return fitting.keySet().stream()
+                .min(Comparator.comparingDouble(
+                        format -> Objects.requireNonNull(fitting.get(format)).travel()))
+                .map(format -> Objects.requireNonNull(fitting.get(format)).chosenAmong(format, fitting.keySet()));
+    }
+
+    // A quick test, which spares most formats a trial.
+    private static boolean hasMarksOf(String format, String cell) {
+        return cell.length() >= "0:00".length()
+                && "/:.".chars().allMatch(mark -> (format.indexOf(mark) < 0) == (cell.indexOf(mark) < 0));
+    }
+
+    private Times chosenAmong(String format, Set<String> formats) {
+        String rivals = formats.stream()
+                .filter(other -> !other.split(" ", 2)[0].equals(format.split(" ", 2)[0]))
+                .collect(Collectors.joining(" or "));
+        return rivals.isEmpty()
+                ? this
+                : new Times(
+                        column,
+                        evidence,
+                        setting,
+                        "The dates are ambiguous. They are read as " + format + ", but could be " + rivals
+                                + ": check input.timeFormat.",
+                        seconds);
+    }
+
+    private long count() {
+        return DoubleStream.of(seconds).filter(Double::isFinite).count();
+    }
+
+    private double travel() {
+        double[] known = DoubleStream.of(seconds).filter(Double::isFinite).toArray();
+        return IntStream.range(1, known.length)
+                .mapToDouble(i -> Math.abs(known[i] - known[i - 1]))
+                .sum();
+    }
+
+    private static Optional<Times> read(Column column, Evidence evidence, String setting, Clock clock) {
+        Field field = new Field(column.name, 0);
+        double[] seconds = new double[column.cells.size()];
+        Moment first = null;
+        for (int row = 0; row < seconds.length && (first != null || row < CELLS_TRIED); row++) {
+            try {
+                Moment time = clock.read(field, column.cells.get(row).strip());
+                first = first == null ? time : first;
+                seconds[row] = time.since(first);
+            } catch (IllegalArgumentException notATime) {
+                seconds[row] = Double.NaN;
+            }
+        }
+        return first == null
+                ? Optional.empty()
+                : Optional.of(new Times(column, evidence, setting, "", seconds))
+                        .filter(times -> 2 * times.count() > seconds.length);
+    }
+}

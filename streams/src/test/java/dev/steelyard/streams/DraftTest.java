@@ -1,0 +1,240 @@
+package dev.steelyard.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.steelyard.streams.internal.drafting.Draft;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Jobs that are drafted from rows. */
+class DraftTest {
+    private final Random random = new Random(7);
+    private double position;
+    private double velocity;
+
+    private static Draft draft(String rows) throws IOException {
+        return Draft.of("rows", new ByteArrayInputStream(rows.replace('¶', '\n').getBytes(UTF_8)));
+    }
+
+    private static String rows(String header, int count, IntFunction<String> row) {
+        return IntStream.range(0, count).mapToObj(row).collect(Collectors.joining("\n", header + "\n", "\n"));
+    }
+
+    private static double setting(Draft draft, String key) {
+        return Double.parseDouble(Pattern.compile(" " + key + ": ([-\\d.e]+)")
+                .matcher(draft.job())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1));
+    }
+
+    private double noise(double sd) {
+        return sd * random.nextGaussian();
+    }
+
+    /** The exact step of a constant velocity with density q. */
+    private double drive(double q, double dt) {
+        double kick = noise(Math.sqrt(q * dt));
+        position += velocity * dt + kick * dt / 2 + noise(Math.sqrt(q * dt * dt * dt / 12));
+        velocity += kick;
+        return position;
+    }
+
+    // With q dt = R / 4 and 4,000 rows, the standard errors are about 5% of q and 1.5% of sd. Each bound is four.
+    @ParameterizedTest
+    @CsvSource({"1, 0", "1e-9, 0", "1e12, 0", "1, 0.03"})
+    void aRandomWalksNoiseIsRecoveredAtAnyScaleAndAmongSpikes(double scale, double spikes) throws IOException {
+        Draft draft = draft(rows("t,y", 4000, i -> {
+            position += noise(1);
+            double spike = i > 2 && random.nextDouble() < spikes ? 100 + noise(20) : 0;
+            return 10 * i + "," + scale * (position + noise(2) + spike);
+        }));
+        assertThat(draft.job()).contains("random-walk");
+        assertThat(draft.job().contains("gate: ")).isEqualTo(spikes > 0);
+        assertThat(setting(draft, "q")).isCloseTo(0.1 * scale * scale, withinPercentage(20));
+        assertThat(setting(draft, "sd")).isCloseTo(2 * scale, withinPercentage(6));
+    }
+
+    @Test
+    void aConstantVelocitysNoiseIsRecoveredFromUnevenTimesWithGaps() throws IOException {
+        double[] time = {0};
+        Draft draft = draft(rows("time_ms,y", 4000, i -> {
+            double dt = (1 + random.nextInt(4000)) / 1000.0;
+            time[0] += dt;
+            double reading = drive(0.5, dt) + noise(3);
+            return Math.round(1000 * time[0]) + "," + (i % 10 == 0 ? "" : reading);
+        }));
+        assertThat(draft.job()).contains("constant-velocity", "timeUnit: ms");
+        assertThat(setting(draft, "q")).isCloseTo(0.5, withinPercentage(20));
+        assertThat(setting(draft, "sd")).isCloseTo(3, withinPercentage(6));
+    }
+
+    @Test
+    void aFirstReadingThatIsASpikeLosesNoTrack() throws IOException {
+        String rows = rows("y", 500, i -> "" + (i == 0 ? 1e6 : (position += noise(1)) + noise(2)));
+        assertThat(Run.of(draft(rows).job(), rows).last("/state/y")).isCloseTo(position, within(8.0));
+    }
+
+    @Test
+    void aShortRunOfErrorCodesIsGated() throws IOException {
+        String rows = rows("y", 2000, i -> "" + (i % 500 / 4 == 25 ? -9999 : noise(2)));
+        Draft draft = draft(rows);
+        assertThat(setting(draft, "sd")).isCloseTo(2, withinPercentage(6));
+        assertThat(Run.of(draft.job(), rows).summary().at("/statuses/gated").asInt())
+                .isEqualTo(16);
+    }
+
+    // On the equator a degree is about 111 km each way.
+    @Test
+    void theNoiseOfAFixIsInMetres() throws IOException {
+        Draft draft = draft(rows(
+                "ship,Lat,Lng,speed",
+                3000,
+                i -> "s" + i % 3 + "," + (i / 3 * 5 + noise(4)) / 110_574 + ","
+                        + (10 + (i % 3 * 500 + noise(4)) / 111_319) + "," + noise(1)));
+        assertThat(draft.job()).contains("key: ship", "type: lat-lon, fields: [Lat, Lng], origin", "constant-velocity");
+        assertThat(setting(draft, "sd")).isCloseTo(4, withinPercentage(4));
+    }
+
+    @Test
+    void countsGetAPoissonSensorAndWholeMeasurementsDoNot() throws IOException {
+        // Many trials with a small chance each.
+        String counts = rows(
+                "year,fires",
+                400,
+                i -> i + ","
+                        + random.doubles(1000)
+                                .filter(u -> u < 0.003 * Math.exp(Math.sin(i / 30.0)))
+                                .count());
+        assertThat(draft(counts).job()).contains("type: poisson", "type: particle");
+        assertThat(draft(rows("year,depth", 400, i -> i + "," + Math.round(20 + noise(0.7))))
+                        .job())
+                .contains("type: direct");
+    }
+
+    @Test
+    void eachColumnFindsItsRole() throws IOException {
+        String rows = rows(
+                "row_id,stamp,grp,colour,heat,TravelTime,true_heat,heat_sd,label,open,site_height",
+                400,
+                i -> i + ",2024-03-14 10:" + (10 + i / 10) + "," + i % 10 + ","
+                        + (random.nextBoolean() ? "red" : "blue")
+                        + "," + (i % 10 * 5 + noise(1)) + "," + (60 + noise(5)) + "," + noise(1) + ","
+                        + random.nextDouble()
+                        + "," + random.nextInt(4) + "," + random.nextInt(2) + "," + i % 10 * 1.5);
+        String job = draft(rows).job();
+        assertThat(job)
+                .contains("key: grp", "time: stamp", "(an id or a label): row_id, label.", "(constant): site_height");
+        assertThat(Job.parse(job).model().states()).containsExactly("heat", "TravelTime");
+    }
+
+    @Test
+    void aKeyMayHaveTwoColumns() throws IOException {
+        assertThat(draft(rows("t,site,probe,y", 200, i -> i / 4 + ",s" + i % 2 + ",p" + i / 2 % 2 + "," + noise(1)))
+                        .job())
+                .contains("key: [site, probe]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            202403%02d                | timeFormat: yyyyMMdd            | false
+            %02d/02/2024              | timeFormat: "d/M/yyyy"          | true
+            2/%d/2024 3:30 PM         | "M/d/yyyy h:mm[:ss] a"          | true
+            2%d/02/2024               | timeFormat: "d/M/yyyy"          | false
+            10:%02d:00                | timeFormat: "H:mm[:ss]"         | false
+            170000000%d000            | timeUnit: ms                    | false
+            170000000%d000000000      | timeUnit: ns                    | false
+            """)
+    void aTimesUnitOrFormatIsFoundAndAnyDoubtIsTold(String time, String setting, boolean ambiguous) throws IOException {
+        String rows = rows("when,y", 9, i -> time.formatted(i + 1) + "," + noise(1));
+        Draft draft = draft(rows);
+        assertThat(draft.job()).contains(setting);
+        assertThat(draft.job().contains("ambiguous")).isEqualTo(ambiguous);
+        assertThat(draft.account().toString().contains("ambiguous")).isEqualTo(ambiguous);
+        assertThat(Run.of(draft.job(), rows).estimates()).hasSize(9);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            y¶1                                                      | 1 | too few readings
+            y¶5¶5¶5¶5¶5¶5¶5¶5                                        | 8 | fields: [y]
+            1.5¶2.5¶2¶4                                              | 4 | fields: [column1]
+            0.1 5¶0.2 7¶0.3 6                                        | 3 | time: column1
+            y¶1,5¶2,5¶2,25                                           | 3 | decimal: comma
+            1,5¶2,5¶3,25                                             | 3 | numbers are ambiguous
+            t,y¶1,"1,200"¶2,"1,300.5"                                | 2 | decimal: point
+            Survey, March¶t;depth¶(s);(m)¶1;2,5¶2;3,5                | 2 | fields: [depth]
+            Rates 1997¶Day Date Rate¶7 1997/01/02 0.5¶8 1997/01/03 1¶The end of it | 2 | time: Date
+            ,2020,y¶0,5,1.5¶1,7,2.5                                  | 2 | fields: ["2020"]
+            t,y¶3,1¶2,5¶1,2                                          | 3 | oldest first
+            year,month,y¶2020,1,5¶2020,2,7¶2020,3,6¶2021,1,8         | 4 | each row is one step
+            date,time,y¶2024-03-14,22:00,1¶2024-03-14,23:00,3¶2024-03-15,0:00,2 | 3 | join the parts
+            t,km_per_hour¶1,5¶2,7¶3,6¶4,8                            | 4 | fields: [km_per_hour]
+            year,sales_per_year¶2020,5¶2021,7¶2022,8                 | 3 | time: year
+            {"t": 1, "a": null}¶{"t": 2, "a": {"b": [7, 8.5]}}¶oops  | 2 | fields: ["a.b[1]"]
+            [{"id": 7, "y": 1},¶{"id": 7, "y": 2.5}]                 | 2 | key: id
+            """)
+    void anOddFileGetsAJobThatRuns(String rows, int estimates, String part) throws IOException {
+        String job = draft(rows).job();
+        assertThat(job).contains(part);
+        assertThat(Run.of(job, rows).estimates()).hasSize(estimates);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "null",
+                "~",
+                "a: b",
+                "#a",
+                "*a",
+                "[a",
+                "a\"b\\n",
+                "a\nb: c",
+                "1e3",
+                "=1+1",
+                "é\u2028😀",
+                "y_rate",
+                "key"
+            })
+    void aNameStaysText(String name) throws IOException {
+        String quoted = Run.JSON.writeValueAsString(name);
+        String rows = rows("", 9, i -> "{\"y\": " + noise(1) + ", " + quoted + ": " + noise(1) + "}");
+        Job job = Job.parse(draft(rows).job());
+        assertThat(job.model().sensors().get(1).components()).containsExactly(name);
+    }
+
+    @Test
+    void anEndlessInputIsSampled() throws IOException {
+        InputStream endless = new InputStream() {
+            private int count;
+
+            @Override
+            public int read() {
+                return ++count % 100 == 0 ? '\n' : count % 100 == 1 ? '1' + random.nextInt(9) : ' ';
+            }
+        };
+        assertThat(Draft.of("-", endless).job()).contains("first rows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,b¶x,y", "t,y", "{}", "[]", "when¶2024-03-14"})
+    void aFileWithNoNumbersIsRefused(String rows) {
+        assertThatThrownBy(() -> draft(rows)).hasMessageContaining("no column of numbers");
+    }
+}
