@@ -49,16 +49,7 @@ final class OutputFiles implements AutoCloseable {
                 : Objects.requireNonNull(file.toAbsolutePath().getParent())
                         .toRealPath()
                         .resolve(file.getFileName());
-        for (Path other : taken) {
-            if (place.equals(other) || (Files.exists(place) && Files.exists(other) && Files.isSameFile(place, other))) {
-                throw new IllegalArgumentException(
-                        flag + " would overwrite " + file + ", which this command also uses");
-            }
-        }
-        if (Files.exists(place) && !Files.isWritable(place)) {
-            throw new AccessDeniedException(file.toString());
-        }
-        taken.add(place);
+        take(flag, file, place);
         Path draft = place.resolveSibling(
                 "." + place.getFileName() + "." + ProcessHandle.current().pid() + ".part");
         Files.deleteIfExists(draft);
@@ -92,6 +83,19 @@ final class OutputFiles implements AutoCloseable {
         for (Draft draft : drafts) {
             Files.deleteIfExists(draft.written);
         }
+    }
+
+    private void take(String flag, Path file, Path place) throws IOException {
+        for (Path other : taken) {
+            if (place.equals(other) || (Files.exists(place) && Files.exists(other) && Files.isSameFile(place, other))) {
+                throw new IllegalArgumentException(
+                        flag + " would overwrite " + file + ", which this command also uses");
+            }
+        }
+        if (Files.exists(place) && !Files.isWritable(place)) {
+            throw new AccessDeniedException(file.toString());
+        }
+        taken.add(place);
     }
 
     private OutputStream opened(Path file) throws IOException {

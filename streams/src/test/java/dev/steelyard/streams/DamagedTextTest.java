@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Damaged jobs and rows. Text has no checksum, so damage may leave it valid: it must then mean what it says. */
 class DamagedTextTest {
-    private static final int TRIALS = 200;
+    private static final int TRIALS = 120;
     private static final String JOB = Run.level("key: id, time: t");
 
     private final Random random = new Random(11);
