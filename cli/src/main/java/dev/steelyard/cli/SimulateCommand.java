@@ -42,7 +42,8 @@ final class SimulateCommand implements Task {
         Task.requirePositive("--steps", steps);
         Task.requirePositive("--keys", keys);
         Task.requirePositive("--every", every);
-        SimulatedRows rows = new SimulatedRows(job.load(), keys, seed, every);
+        SimulatedRows rows =
+                new SimulatedRows(job.reader().unbound(job.file.toString(), job.text(), Map.of()), keys, seed, every);
         boolean withProgress = output.file != null || !console.printsToTerminal();
         try (OutputFiles files = new OutputFiles(console.out(), job.file);
                 Progress progress = new Progress(console, "simulating", withProgress ? steps : 0)) {

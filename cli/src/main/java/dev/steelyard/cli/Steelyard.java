@@ -4,10 +4,12 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Objects;
 import java.util.zip.ZipException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -21,6 +23,7 @@ import picocli.CommandLine.ScopeType;
         footer = {"", "Example: steelyard run examples/nile.yaml examples/nile.csv"},
         subcommands = {
             DemoCommand.class,
+            InitCommand.class,
             RunCommand.class,
             SmoothCommand.class,
             ExplainCommand.class,
@@ -85,7 +88,7 @@ public final class Steelyard {
             if (root.verbose) {
                 e.printStackTrace(console.err());
             }
-            return report(e, console);
+            return report(e instanceof UncheckedIOException ? Objects.requireNonNull(e.getCause()) : e, console);
         }
     }
 

@@ -56,7 +56,7 @@ class BadRecordsTest {
                 new Bad(null, null, "no value"),
                 new Bad(null, "{\"t\": 0, \"y\": 1}", keyedByField ? "id, is missing" : "has no key"),
                 new Bad(huge, "{\"id\": \"" + huge + "\", \"t\": 0}", "longer than the limit"),
-                new Bad("a", "{\"z\": " + "[".repeat(100_000), "nesting depth"),
+                new Bad("a", "{\"z\": " + "[".repeat(100_000), "100 levels of nesting"),
                 new Bad("a", row.formatted(0, "[1]"), "y is an object or a list"),
                 new Bad("a", row.formatted(0, true), "not a finite number"),
                 new Bad("a", row.formatted(0, "1e999"), "not a finite number"),

@@ -11,29 +11,13 @@ import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Numbers;
 import dev.steelyard.streams.internal.rows.Spelling;
 import java.io.IOException;
-import java.io.StringReader;
-import java.io.StringWriter;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.DumperOptions.FlowStyle;
-import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.nodes.MappingNode;
-import org.yaml.snakeyaml.nodes.Node;
-import org.yaml.snakeyaml.nodes.NodeTuple;
-import org.yaml.snakeyaml.nodes.ScalarNode;
-import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.nodes.Tag;
 
 /**
  * A job's filters as the command names them: a type and then, after colons, a number of particles, a loss, a particle
@@ -41,19 +25,24 @@ import org.yaml.snakeyaml.nodes.Tag;
  */
 public final class Lineup {
     private static final List<String> OPTIONS = List.of("guided", "auxiliary", "regularised");
-    // A complaint about the filter as a whole is that it cannot be bound. Any other is of a wrong setting.
-    private static final Pattern COMPLAINT = Pattern.compile("(?s).*?, line \\d+: (filter: )?(.*)");
 
+    private final String source;
     private final String text;
+    private final String ownType;
     private final ClassLoader loader;
     private final Plan plan;
     private final Set<String> warnings = new LinkedHashSet<>();
 
     /** Refuses a job that is wrong, or that no filter can run. */
     public Lineup(String source, String text, ClassLoader loader) {
+        this.source = source;
         this.text = text;
         this.loader = loader;
-        plan = quickest(source);
+        ownType = new JobReader(null, loader)
+                .unbound(source, text, Map.of())
+                .filter()
+                .type();
+        plan = quickest();
     }
 
     /** What the job sets for a filter, to no effect. */
@@ -80,22 +69,24 @@ public final class Lineup {
     }
 
     // A file is read by running the job over it, so the plan's own filter should cost little.
-    private Plan quickest(String source) {
-        JobException refusal = null;
-        for (String type : List.of("kalman", "unscented", "particle")) {
-            try {
-                Plan found = new JobReader(type, loader).parse(source, text);
-                return type.equals("particle") ? parse("particle:100") : found;
-            } catch (JobException e) {
-                refusal = e;
+    private Plan quickest() {
+        for (String name : List.of("kalman", "unscented", "particle:100")) {
+            Plan found = variant(name);
+            if (runs(found)) {
+                return found;
             }
         }
-        // The job's own filter gives the error that its author would expect, and a pair says what it can do.
-        Plan own = new JobReader(null, loader).parse(source, text);
-        if (own.filter().type().equals("particle")) {
-            throw Objects.requireNonNull(refusal);
+        // The job's own filter gives the error that its author would expect.
+        return new JobReader(null, loader).parse(source, text);
+    }
+
+    private static boolean runs(Plan plan) {
+        try {
+            plan.method().bind(plan.model());
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
         }
-        return own;
     }
 
     private List<String> usual() {
@@ -105,9 +96,7 @@ public final class Lineup {
                     case "particle" -> List.<String>of();
                     default -> List.of(plan.filter().type());
                 });
-        if (entries(entries(root()).get("filter")).get("type") instanceof ScalarNode own) {
-            names.add(own.getValue());
-        }
+        names.add(ownType.equals("kalman") ? plan.filter().type() : ownType);
         names.remove("particle");
         names.addAll(List.of("particle:100", "particle:1000", "particle:10000"));
         return List.copyOf(names);
@@ -115,49 +104,30 @@ public final class Lineup {
 
     private Method method(String name) {
         try {
-            Plan variant = parse(name);
+            Plan variant = variant(name);
             variant.warnings().stream()
                     .filter(warning -> !plan.model().warnings().contains(warning))
                     .forEach(warnings::add);
             return variant.method();
         } catch (JobException e) {
-            Matcher complaint = COMPLAINT.matcher(String.valueOf(e.getMessage()));
-            if (!complaint.matches() || complaint.group(1) == null) {
-                throw new JobException(
-                        "--filters " + name + ": " + (complaint.matches() ? complaint.group(2) : e.getMessage()));
-            }
-            String reason = complaint.group(2);
-            return model -> {
-                throw new IllegalArgumentException(reason);
-            };
+            throw new JobException("--filters " + name + ": " + e.getMessage());
         }
     }
 
-    private Plan parse(String name) {
-        Map<String, Node> job = entries(root());
-        Map<String, Node> filter = entries(job.get("filter"));
+    private Plan variant(String name) {
+        Map<String, List<String>> filter = new HashMap<>();
         String[] words = name.split(":", -1);
         if (!MethodReader.TYPES.contains(words[0])) {
             throw new JobException("the type is not known" + Spelling.hint(words[0], MethodReader.TYPES));
         }
-        filter.put("type", scalar(words[0]));
+        filter.put("type", List.of(words[0]));
         for (String word : List.of(words).subList(1, words.length)) {
             String[] setting = word.contains("=") ? word.split("=", 2) : shorthand(words[0], word);
             filter.put(
                     setting[0],
-                    setting[1].contains("+") && setting[0].equals("raoBlackwellised")
-                            ? new SequenceNode(
-                                    Tag.SEQ,
-                                    Stream.of(setting[1].split("\\+"))
-                                            .map(Lineup::scalar)
-                                            .toList(),
-                                    FlowStyle.FLOW)
-                            : scalar(setting[1]));
+                    setting[0].equals("raoBlackwellised") ? List.of(setting[1].split("\\+", -1)) : List.of(setting[1]));
         }
-        job.put("filter", map(filter));
-        StringWriter changed = new StringWriter();
-        new Yaml().serialize(map(job), changed);
-        return new JobReader(null, loader).parse("the job", changed.toString());
+        return new JobReader(null, loader).unbound(source, text, filter);
     }
 
     private static String[] shorthand(String type, String word) {
@@ -169,35 +139,5 @@ public final class Lineup {
             return new String[] {"particles", word};
         }
         return OPTIONS.contains(word) ? new String[] {word, "true"} : new String[] {"loss", word};
-    }
-
-    private Node root() {
-        LoaderOptions options = new LoaderOptions();
-        options.setMergeOnCompose(true);
-        // JSON may be indented with tabs, which YAML forbids.
-        return new Yaml(options)
-                .compose(new StringReader(text.matches("(?s)\\W*\\{.*") ? text.replace('\t', ' ') : text));
-    }
-
-    private static Map<String, Node> entries(@Nullable Node node) {
-        Map<String, Node> entries = new LinkedHashMap<>();
-        if (node instanceof MappingNode map) {
-            map.getValue()
-                    .forEach(entry -> entries.put(((ScalarNode) entry.getKeyNode()).getValue(), entry.getValueNode()));
-        }
-        return entries;
-    }
-
-    private static Node map(Map<String, Node> entries) {
-        return new MappingNode(
-                Tag.MAP,
-                entries.entrySet().stream()
-                        .map(entry -> new NodeTuple(scalar(entry.getKey()), entry.getValue()))
-                        .toList(),
-                FlowStyle.BLOCK);
-    }
-
-    private static Node scalar(String value) {
-        return new ScalarNode(Tag.STR, value, null, null, ScalarStyle.DOUBLE_QUOTED);
     }
 }

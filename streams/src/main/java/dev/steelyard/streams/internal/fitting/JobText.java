@@ -1,15 +1,14 @@
 package dev.steelyard.streams.internal.fitting;
 
+import dev.steelyard.streams.internal.job.JobYaml;
 import dev.steelyard.streams.internal.rows.Numbers;
-import java.io.StringReader;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
@@ -22,11 +21,7 @@ final class JobText {
 
     JobText(String text) {
         this.text = text;
-        LoaderOptions options = new LoaderOptions();
-        options.setMergeOnCompose(true);
-        // JSON may be indented with tabs, which YAML forbids.
-        String yaml = text.matches("(?s)\\W*\\{.*") ? text.replace('\t', ' ') : text;
-        root = new Yaml(options).compose(new StringReader(yaml));
+        root = Objects.requireNonNull(JobYaml.compose("the job", text));
     }
 
     /** A map's entries in order; none for anything else. */

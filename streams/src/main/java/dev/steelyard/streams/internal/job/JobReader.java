@@ -16,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,17 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
 
     /** Reads text, and calls it {@code source} in errors. */
     public Plan parse(String source, String text) {
+        Plan plan = unbound(source, text, Map.of());
+        if (plan.inference() instanceof FilterPlan filter) {
+            Setting.parse(source, text)
+                    .get("filter")
+                    .blame(() -> filter.method().bind(filter.model()));
+        }
+        return plan;
+    }
+
+    /** The same, with these settings in place of its filter's own, and whether or not that filter can run the model. */
+    public Plan unbound(String source, String text, Map<String, List<String>> changes) {
         if (text.contains("\0") || !Lines.wasUtf8(text)) {
             throw new JobException(source + " is not UTF-8 text: save it in UTF-8");
         }
@@ -55,7 +67,7 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
         Fields fields = new Fields();
         Stream.of("motion", "sensors", "prior", "filter").forEach(key -> job.oneOf("pair", key));
         Plan.Inference inference =
-                job.get("pair").isPresent() ? PairReader.read(job.get("pair"), fields) : filter(job, fields);
+                job.get("pair").isPresent() ? PairReader.read(job.get("pair"), fields) : filter(job, changes, fields);
         if (inference instanceof PairPlan && filterType != null) {
             throw job.get("pair").error("has no filter, so --filter cannot choose one");
         }
@@ -89,13 +101,14 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
         return new World(model, feeds, controls, sensorReader.origin());
     }
 
-    private FilterPlan filter(Setting job, Fields fields) {
+    private FilterPlan filter(Setting job, Map<String, List<String>> changes, Fields fields) {
         World world = world(job, fields);
         Model model = world.model;
-        MethodReader methods = new MethodReader(job.get("filter"), model);
+        Setting filter = job.get("filter");
+        MethodReader methods = new MethodReader(changes.isEmpty() ? filter : filter.with(changes), model);
         String type = methods.type(filterType);
         Method method = methods.read(type, new OwnClasses(loader));
-        job.get("filter").blame(() -> method.bind(model));
+
         return new FilterPlan(
                 model,
                 method,

@@ -7,6 +7,7 @@ import dev.steelyard.streams.internal.rows.Numbers;
 import dev.steelyard.streams.internal.rows.Row;
 import dev.steelyard.streams.internal.rows.Spelling;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,9 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -34,7 +38,11 @@ final class Setting {
     /** The most characters in a job. */
     static final int LONGEST = 3_000_000;
 
+    private static final Mark NOWHERE = new Mark("", 0, 0, 0, new int[0], 0);
+
+    /** Empty for settings that are not from a file. */
     private final String source;
+
     private final String path;
     private final int line;
     private final @Nullable Node node;
@@ -51,7 +59,8 @@ final class Setting {
     }
 
     JobException error(String problem) {
-        return new JobException(source + ", line " + line + ": " + (path.isEmpty() ? "" : path + ": ") + problem);
+        String place = source.isEmpty() ? "" : source + ", line " + line + ": ";
+        return new JobException(place + (path.isEmpty() ? "" : path + ": ") + problem);
     }
 
     /** Builds something from this setting, and gives the library's complaint the setting's place. */
@@ -63,6 +72,28 @@ final class Setting {
         } catch (IllegalArgumentException e) {
             throw error(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** This map, with these entries in place of its own. A list of one is a single value. */
+    Setting with(Map<String, List<String>> changes) {
+        List<NodeTuple> tuples = new ArrayList<>();
+        changes.forEach((key, values) -> tuples.add(new NodeTuple(
+                scalar(key),
+                values.size() == 1
+                        ? scalar(values.get(0))
+                        : new SequenceNode(
+                                Tag.SEQ,
+                                true,
+                                values.stream().map(Setting::scalar).toList(),
+                                NOWHERE,
+                                NOWHERE,
+                                FlowStyle.FLOW))));
+        entries().forEach((key, child) -> {
+            if (!changes.containsKey(key) && child.node != null) {
+                tuples.add(new NodeTuple(scalar(key), child.node));
+            }
+        });
+        return new Setting("", path, line, new MappingNode(Tag.MAP, tuples, FlowStyle.FLOW));
     }
 
     boolean isPresent() {
@@ -294,6 +325,10 @@ final class Setting {
 
     private boolean isNested() {
         return items().stream().anyMatch(Setting::isList);
+    }
+
+    private static Node scalar(String text) {
+        return new ScalarNode(Tag.STR, text, NOWHERE, NOWHERE, ScalarStyle.PLAIN);
     }
 
     private Node required() {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -78,6 +79,10 @@ public final class JsonDecoder {
             if (parser.nextToken() != null) {
                 row.fault = "the record goes on after its JSON object";
             }
+        } catch (StreamConstraintsException e) {
+            row.fault = Row.firstLine(e).contains("nesting")
+                    ? "the record has more than the limit of " + DEEPEST + " levels of nesting"
+                    : "the record has too long a name, number or text";
         } catch (IOException e) {
             String cause = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
             row.fault = "the record is not valid JSON: " + String.valueOf(cause).split(" \\(|\n", 2)[0];
