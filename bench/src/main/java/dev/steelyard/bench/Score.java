@@ -3,7 +3,7 @@ package dev.steelyard.bench;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** How one filter did, over the runs that it finished. A figure that does not apply is NaN. */
+/** How one filter did, over the runs that it finished. A figure that does not apply is NaN. Not for you to implement. */
 public interface Score {
     /** The name that the filter was given. */
     String name();

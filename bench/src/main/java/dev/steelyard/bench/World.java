@@ -4,7 +4,7 @@ import dev.steelyard.bench.internal.tracks.Conditions;
 import dev.steelyard.models.Model;
 
 /**
- * Where simulated data come from: a true model, and what goes wrong that no filter is told of. Immutable. The options
+ * Where simulated data come from: a true model, and what goes wrong that no filter is told of. Immutable, and not for you to implement. The options
  * combine, and those about noise apply to the Gaussian sensors.
  */
 public interface World {

@@ -77,6 +77,11 @@ public final class Smoothed {
         return Math.sqrt(covariance(state, state));
     }
 
+    /** One state's standard deviation, by name. */
+    public double sd(String state) {
+        return sd(Checks.indexOf(state, states()));
+    }
+
     /** Each state with its standard deviation, for people. */
     @Override
     public String toString() {

@@ -6,7 +6,7 @@ import dev.steelyard.streams.internal.job.JobReader;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** A job file, read and checked. Immutable. Its keys are described in docs/jobs.md. */
+/** A job file, read and checked. Immutable, and not for you to implement. Its keys are described in docs/jobs.md. */
 public interface Job {
     /**
      * Reads a job from a UTF-8 file.

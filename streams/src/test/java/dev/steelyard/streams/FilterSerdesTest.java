@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.steelyard.filters.Belief;
 import dev.steelyard.filters.Filter;
 import dev.steelyard.filters.Filters;
+import dev.steelyard.filters.Status;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.streams.kafka.FilterSerdes;
 import java.util.List;
@@ -41,7 +42,8 @@ class FilterSerdesTest {
                 {"key": "a", "time": 1.50, "status": "updated", "state": {"x": 0.1, "v": null},
                  "covariance": [[4.0, null], [null, null]], "logLikelihood": -2.5}""");
         var estimate = serde.deserializer().deserialize("t", json);
-        assertThat(List.of(estimate.key(), estimate.time(), estimate.status())).containsExactly("a", "1.50", "updated");
+        assertThat(List.<Object>of(estimate.key(), estimate.time(), estimate.status()))
+                .containsExactly("a", "1.50", Status.UPDATED);
         assertThat(estimate.states()).containsExactly("x", "v");
         assertThat(estimate.mean()).containsExactly(0.1, Double.NaN);
         assertThat(estimate.sd("x")).isEqualTo(2);

@@ -67,7 +67,7 @@ public final class GibbsSampler {
     }
 
     /** Tells the listener, now and then, what share of the work is done. */
-    public GibbsSampler progress(DoubleConsumer listener) {
+    public GibbsSampler onProgress(DoubleConsumer listener) {
         return new GibbsSampler(family, prior, chains, draws, seed, listener);
     }
 

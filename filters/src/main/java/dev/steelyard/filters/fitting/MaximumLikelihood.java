@@ -66,7 +66,7 @@ public final class MaximumLikelihood {
     }
 
     /** Tells the listener, now and then, what share of the work is done. */
-    public MaximumLikelihood progress(DoubleConsumer listener) {
+    public MaximumLikelihood onProgress(DoubleConsumer listener) {
         return new MaximumLikelihood(family, method, restarts, seed, listener);
     }
 

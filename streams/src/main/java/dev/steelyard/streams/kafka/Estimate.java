@@ -2,6 +2,7 @@ package dev.steelyard.streams.kafka;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.steelyard.filters.Status;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Fields;
@@ -39,9 +40,13 @@ public final class Estimate {
         return TIMES.decode(json, 0).text(TIME);
     }
 
-    /** One of updated, predicted and gated. */
-    public String status() {
-        return tree().path("status").asText();
+    /** Whether the reading was used. */
+    public Status status() {
+        return switch (tree().path("status").asText()) {
+            case "updated" -> Status.UPDATED;
+            case "gated" -> Status.GATED;
+            default -> Status.PREDICTED;
+        };
     }
 
     /** The names of the states, in order. */

@@ -3,24 +3,23 @@ package dev.steelyard.bench.internal.tracks;
 import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.Motion;
 import dev.steelyard.models.Step;
+import dev.steelyard.models.internal.ForwardingMotion;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 
 /** A motion whose rates change suddenly, once. */
-final class Manoeuvre implements GaussianMotion {
+final class Manoeuvre extends ForwardingMotion<GaussianMotion> {
     private static final String RATE = "_rate";
     private static final double USUAL_SDS = 60;
 
-    private final GaussianMotion motion;
     private final double time;
     // For each axis, what is added to the states.
     private final double[][] kicks;
 
     /** At the step that ends at this time, when the new rates have acted for so many seconds. */
     Manoeuvre(Motion motion, double time, double size, double seconds) {
+        super(gaussian(motion));
         int[] rates = ratesOf(motion);
-        this.motion = (GaussianMotion) motion;
         this.time = time;
         List<String> states = motion.states();
         kicks = new double[rates.length][states.size()];
@@ -35,11 +34,16 @@ final class Manoeuvre implements GaussianMotion {
     /** A size that suits the motion: 60 standard deviations of what a step adds to its first rate. */
     static double usualSize(Motion motion, double dt) {
         int rate = ratesOf(motion)[0];
-        double size = USUAL_SDS * Math.sqrt(((GaussianMotion) motion).processNoise(dt)[rate][rate]);
+        double size = USUAL_SDS * Math.sqrt(gaussian(motion).processNoise(dt)[rate][rate]);
         if (size == 0) {
             throw new IllegalArgumentException("the rates have no noise to scale a manoeuvre by: give its size");
         }
         return size;
+    }
+
+    private static GaussianMotion gaussian(Motion motion) {
+        ratesOf(motion);
+        return (GaussianMotion) motion;
     }
 
     private static int[] ratesOf(Motion motion) {
@@ -74,25 +78,5 @@ final class Manoeuvre implements GaussianMotion {
                 Arrays.setAll(next, i -> next[i] + kick[i]);
             }
         }
-    }
-
-    @Override
-    public double[][] processNoise(double dt) {
-        return motion.processNoise(dt);
-    }
-
-    @Override
-    public List<String> states() {
-        return motion.states();
-    }
-
-    @Override
-    public Set<String> angles() {
-        return motion.angles();
-    }
-
-    @Override
-    public int controls() {
-        return motion.controls();
     }
 }

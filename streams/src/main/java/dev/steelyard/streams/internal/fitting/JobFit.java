@@ -95,7 +95,7 @@ public final class JobFit {
                 .prior(prior)
                 .draws(draws)
                 .seed(seed)
-                .progress(progress);
+                .onProgress(progress);
         if (plan.filter().learnsNoise() || !text.filterSettings("loss").isEmpty()) {
             warnings.add("Gibbs sampling takes the noise to be Gaussian and constant, whatever the job's filter does."
                     + " Outliers will inflate it.");
@@ -144,7 +144,7 @@ public final class JobFit {
                 .method(method)
                 .restarts(method instanceof ParticleMethod ? 1 : 4)
                 .seed(seed)
-                .progress(progress);
+                .onProgress(progress);
         List<List<Reading>> tracks = readings.tracks();
         if (text.filterSettings("gate").isEmpty()) {
             return new Screened(search.fit(tracks), Screen.none(tracks));
