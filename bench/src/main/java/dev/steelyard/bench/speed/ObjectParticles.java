@@ -5,14 +5,15 @@ import org.apache.commons.rng.core.source64.XoRoShiRo128PlusPlus;
 import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
 
 /**
- * The usual Java particle filter, on the volatility model: an object for each particle, holding a state vector and a
- * weight, copied when it is resampled. To be fair it has Steelyard's generator and ziggurat, takes no logarithm or
- * square root for a particle, and does the same work: log weights, the mean, the effective sample size,
- * the log-likelihood, and systematic resampling under the same threshold.
+ * The usual Java particle filter: an object for each particle, holding a state vector and a weight, copied when it is
+ * resampled. To be fair it has Steelyard's generator and ziggurat, has its model written out by hand with the constants
+ * taken outside, and does the same work: log weights, the mean, the effective sample size, the log-likelihood, and
+ * systematic resampling under the same threshold.
  */
 final class ObjectParticles implements Contender {
     private final UniformRandomProvider random = new XoRoShiRo128PlusPlus(0x243f6a8885a308d3L, 0x13198a2e03707344L);
     private final ZigguratSampler.NormalizedGaussian gaussian = ZigguratSampler.NormalizedGaussian.of(random);
+    private final ParticleProblem problem;
     private final double threshold;
     private Particle[] particles;
     private Particle[] spare;
@@ -30,13 +31,17 @@ final class ObjectParticles implements Contender {
     }
 
     ObjectParticles(int count, double threshold) {
+        this(new VolatilityProblem(), count, threshold);
+    }
+
+    ObjectParticles(ParticleProblem problem, int count, double threshold) {
+        this.problem = problem;
         this.threshold = threshold;
         particles = new Particle[count];
         spare = new Particle[count];
         logTotal = Math.log(count);
         for (int i = 0; i < count; i++) {
-            particles[i] = new Particle(
-                    new double[] {VolatilityProblem.MEAN + VolatilityProblem.STATIONARY_SD * gaussian.sample()});
+            particles[i] = new Particle(problem.start(gaussian));
         }
     }
 
@@ -46,7 +51,7 @@ final class ObjectParticles implements Contender {
 
     @Override
     public double step(double[] reading) {
-        double peak = moveAndWeigh(reading[0]);
+        double peak = moveAndWeigh(reading);
         double total = 0;
         double squares = 0;
         double first = 0;
@@ -60,21 +65,18 @@ final class ObjectParticles implements Contender {
         double mean = first / total;
 
         logTotal = peak + Math.log(total);
-        logLikelihood += logTotal - Math.log(2 * Math.PI) / 2;
+        logLikelihood += logTotal + problem.logNormaliser();
         if (total * total / squares < threshold * particles.length) {
             resample(total);
         }
         return mean;
     }
 
-    private double moveAndWeigh(double y) {
+    private double moveAndWeigh(double[] reading) {
         double peak = Double.NEGATIVE_INFINITY;
         for (Particle particle : particles) {
-            double x = VolatilityProblem.PERSISTENCE * particle.state[0]
-                    + VolatilityProblem.OFFSET
-                    + VolatilityProblem.SD * gaussian.sample();
-            particle.state[0] = x;
-            particle.logWeight += -0.5 * (x + y * y * Math.exp(-x)) - logTotal;
+            problem.move(particle.state, gaussian);
+            particle.logWeight += problem.score(particle.state, reading) - logTotal;
             peak = Math.max(peak, particle.logWeight);
         }
         return peak;
