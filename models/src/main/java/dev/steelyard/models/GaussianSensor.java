@@ -16,6 +16,8 @@ public sealed class GaussianSensor implements Sensor permits LinearSensor {
     private final Sensors.Mean mean;
     private final Sensors.@Nullable Jacobian jacobian;
     private final SensorSettings settings;
+    // A state and its reading, for each thread that takes particles through the function one by one.
+    private final ThreadLocal<double[][]> scratch = ThreadLocal.withInitial(() -> new double[2][0]);
 
     GaussianSensor(Sensors.Mean mean, Sensors.@Nullable Jacobian jacobian, SensorSettings settings) {
         this.mean = mean;
@@ -76,8 +78,8 @@ public sealed class GaussianSensor implements Sensor permits LinearSensor {
             sighting.means(states, reading, expected);
             return;
         }
-        double[] state = new double[states.length];
-        double[] one = new double[components().size()];
+        double[] state = scratch(0, states.length);
+        double[] one = scratch(1, components().size());
         for (int p = 0; p < expected[0].length; p++) {
             Columns.read(states, p, state);
             // An entry that the function leaves out shows as NaN, not as another particle's value.
@@ -85,6 +87,14 @@ public sealed class GaussianSensor implements Sensor permits LinearSensor {
             mean(state, reading, one);
             Columns.write(one, expected, p);
         }
+    }
+
+    private double[] scratch(int which, int length) {
+        double[][] arrays = scratch.get();
+        if (arrays[which].length != length) {
+            arrays[which] = new double[length];
+        }
+        return arrays[which];
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.Arctangents;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Matrices;
 import java.util.Arrays;
@@ -146,6 +147,16 @@ final class Sighting implements Sensors.Mean {
     }
 
     private void ranges(double[][] states, Reading reading, int axes, double[] result) {
+        if (axes == 2) {
+            double[] x = states[positions[0]];
+            double[] y = states[positions[1]];
+            double x0 = place.coordinate(reading, 0);
+            double y0 = place.coordinate(reading, 1);
+            for (int p = 0; p < result.length; p++) {
+                result[p] = Math.sqrt((x[p] - x0) * (x[p] - x0) + (y[p] - y0) * (y[p] - y0));
+            }
+            return;
+        }
         Arrays.fill(result, 0);
         for (int axis = 0; axis < axes; axis++) {
             double[] column = states[positions[axis]];
@@ -162,11 +173,7 @@ final class Sighting implements Sensors.Mean {
     private void bearings(double[][] states, Reading reading, double[] result) {
         double[] x = states[positions[0]];
         double[] y = states[positions[1]];
-        double originX = place.coordinate(reading, 0);
-        double originY = place.coordinate(reading, 1);
-        for (int p = 0; p < result.length; p++) {
-            result[p] = Math.atan2(y[p] - originY, x[p] - originX);
-        }
+        Arctangents.atan2(y, place.coordinate(reading, 1), x, place.coordinate(reading, 0), result);
     }
 
     private void elevations(double[][] states, Reading reading, double[] result) {
@@ -174,8 +181,9 @@ final class Sighting implements Sensors.Mean {
         double[] z = states[positions[2]];
         double origin = place.coordinate(reading, 2);
         for (int p = 0; p < result.length; p++) {
-            result[p] = Math.atan2(z[p] - origin, result[p]);
+            result[p] = z[p] == origin && result[p] == 0 ? 0 : (z[p] - origin) / result[p];
         }
+        Arctangents.atan(result);
     }
 
     private void rangeRates(double[][] states, Reading reading, double[] result) {

@@ -27,10 +27,10 @@ public final class Columns {
         }
     }
 
-    /** result = factor * column + constant. */
-    public static void setScaled(double factor, double[] column, double constant, double[] result) {
-        for (int p = 0; p < result.length; p++) {
-            result[p] = factor * column[p] + constant;
+    /** sum = keep * sum + a * x + b * y + constant. */
+    static void combine(double keep, double[] sum, double a, double[] x, double b, double[] y, double constant) {
+        for (int p = 0; p < sum.length; p++) {
+            sum[p] = keep * sum[p] + a * x[p] + b * y[p] + constant;
         }
     }
 
@@ -48,9 +48,7 @@ public final class Columns {
         for (int j = 0; Ud.length(j) < ud.length; j++) {
             double sd = Math.sqrt(ud[Ud.at(j, j)]);
             if (sd != 0) {
-                for (int p = 0; p < draws.length; p++) {
-                    draws[p] = random.nextGaussian();
-                }
+                random.nextGaussians(draws);
                 addScaled(sd, draws, columns[j]);
                 for (int i = 0; i < j; i++) {
                     addScaled(sd * ud[Ud.at(i, j)], draws, columns[i]);
@@ -73,6 +71,16 @@ public final class Columns {
         for (int p = 0; p < result.length; p++) {
             result[p] = squaredElevenTimes(result[p]) - AT_LOWEST;
         }
+    }
+
+    /** Whether no entry is NaN, or larger in size than the limit. */
+    public static boolean allWithin(double limit, double[] column) {
+        for (double entry : column) {
+            if (!(Math.abs(entry) <= limit)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static double taylor(double x) {

@@ -10,14 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A model's motion over columns of particles, with its scratch space: one for each thread. */
 public abstract class Mover {
-    private double[] draws = new double[0];
-
     private Mover() {}
 
     /** The fastest mover that the motion's rung allows. */
     public static Mover of(Model model) {
         if (model.motion() instanceof LinearMotion linear) {
-            return new Linear(new Transition(linear, model.states().size()));
+            return new Linear(linear, model.states().size());
         }
         return new OneByOne(model.motion());
     }
@@ -25,30 +23,63 @@ public abstract class Mover {
     /** Writes a draw of each particle's next state into other columns, of the same length. */
     public abstract void move(double[][] from, double[][] to, Step step, RandomStream random);
 
-    final void addNoise(double[] ud, RandomStream random, double[][] columns) {
-        if (draws.length != columns[0].length) {
-            draws = new double[columns[0].length];
-        }
-        Columns.addNoise(ud, random, draws, columns);
-    }
-
     private static final class Linear extends Mover {
         private final Transition transition;
+        // The terms of one state's sum.
+        private final double[] factors;
+        private final double[][] terms;
+        private int count;
 
-        Linear(Transition transition) {
-            this.transition = transition;
+        Linear(LinearMotion motion, int size) {
+            transition = new Transition(motion, size);
+            factors = new double[2 * size];
+            terms = new double[2 * size][];
         }
 
+        // x' = F x + drive + U sqrt(D) z. The draws z go where x' will be, since U is upper triangular.
         @Override
         public void move(double[][] from, double[][] to, Step step, RandomStream random) {
             transition.over(step.dt());
-            for (int i = 0; i < to.length; i++) {
-                Columns.setScaled(transition.f[i * from.length], from[0], transition.drive(i, step), to[i]);
-                for (int k = 1; k < from.length; k++) {
-                    Columns.addScaled(transition.f[i * from.length + k], from[k], to[i]);
+            for (int j = 0; j < to.length; j++) {
+                if (sd(j) == 0) {
+                    Arrays.fill(to[j], 0);
+                } else {
+                    random.nextGaussians(to[j]);
                 }
             }
-            addNoise(transition.noise, random, to);
+            for (int i = 0; i < to.length; i++) {
+                count = 0;
+                for (int k = 0; k < from.length; k++) {
+                    include(transition.f[i * from.length + k], from[k]);
+                }
+                for (int j = i + 1; j < to.length; j++) {
+                    include(sd(j) * transition.noise[Ud.at(i, j)], to[j]);
+                }
+                addTerms(sd(i), to[i], transition.drive(i, step));
+            }
+        }
+
+        private double sd(int j) {
+            return Math.sqrt(transition.noise[Ud.at(j, j)]);
+        }
+
+        private void include(double factor, double[] column) {
+            if (factor != 0) {
+                factors[count] = factor;
+                terms[count++] = column;
+            }
+        }
+
+        /** sum = keep * sum + the terms + constant, two terms to a pass. */
+        private void addTerms(double keep, double[] sum, double constant) {
+            while (count == 0 || count % 2 == 1) {
+                factors[count] = 0;
+                terms[count++] = sum;
+            }
+            Columns.combine(keep, sum, factors[0], terms[0], factors[1], terms[1], constant);
+            for (int k = 2; k < count; k += 2) {
+                Columns.combine(1, sum, factors[k], terms[k], factors[k + 1], terms[k + 1], 0);
+            }
         }
     }
 
@@ -58,6 +89,7 @@ public abstract class Mover {
         private final double[] state;
         private final double[] next;
         private final @Nullable ProcessNoise noise;
+        private double[] draws = new double[0];
 
         OneByOne(Motion motion) {
             this.motion = motion;
@@ -71,7 +103,10 @@ public abstract class Mover {
             if (noise != null) {
                 double[] factors = noise.over(step.dt());
                 moveByFunction((GaussianMotion) motion, from, to, step);
-                addNoise(factors, random, to);
+                if (draws.length != to[0].length) {
+                    draws = new double[to[0].length];
+                }
+                Columns.addNoise(factors, random, draws, to);
             } else {
                 for (int p = 0; p < to[0].length; p++) {
                     Columns.read(from, p, state);

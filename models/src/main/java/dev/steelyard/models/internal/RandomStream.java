@@ -3,21 +3,28 @@ package dev.steelyard.models.internal;
 import java.util.random.RandomGenerator;
 import org.apache.commons.rng.core.source64.XoRoShiRo128PlusPlus;
 import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Commons RNG stream that can be restarted, without allocating, at a place given by three numbers. So all that a
  * belief keeps of its random state is a seed and a count of steps, and any thread can draw for any tile.
  */
 public final class RandomStream implements RandomGenerator {
-    private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+    static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+    private static final int FEWEST_FOR_A_COLUMN = 32;
 
     private final Source source = new Source();
     private final ZigguratSampler.NormalizedGaussian gaussian = ZigguratSampler.NormalizedGaussian.of(source);
     private final ZigguratSampler.Exponential exponential = ZigguratSampler.Exponential.of(source);
+    private @Nullable Ziggurat columns;
 
     /** Mixes a value into a hash, with SplitMix64's finaliser. */
     public static long mix(long hash, long value) {
-        long z = hash + GOLDEN_RATIO * (value + 1);
+        return scramble(hash + GOLDEN_RATIO * (value + 1));
+    }
+
+    static long scramble(long counter) {
+        long z = counter;
         z = (z ^ (z >>> 30)) * 0xbf58476d1ce4e5b9L;
         z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
         return z ^ (z >>> 31);
@@ -37,6 +44,20 @@ public final class RandomStream implements RandomGenerator {
     @Override
     public double nextGaussian() {
         return gaussian.sample();
+    }
+
+    /** Fills a column with standard normal draws. It allocates only when the length is not the last one's. */
+    public void nextGaussians(double[] draws) {
+        if (draws.length < FEWEST_FOR_A_COLUMN) {
+            for (int p = 0; p < draws.length; p++) {
+                draws[p] = nextGaussian();
+            }
+            return;
+        }
+        if (columns == null) {
+            columns = new Ziggurat(this);
+        }
+        columns.fill(draws);
     }
 
     @Override

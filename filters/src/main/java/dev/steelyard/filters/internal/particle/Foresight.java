@@ -11,9 +11,12 @@ final class Foresight {
     /** The weights of the children that were last drawn. */
     final Weights corrected;
 
-    private final Weights favoured;
+    /** The weights by which their ancestors were chosen. */
+    final Weights favoured;
+
     // The scores, and then the logs of the lifts.
     private final double[][] lifts;
+    private final int[] ancestors = new int[Tiles.SIZE];
 
     Foresight(int particles) {
         corrected = new Weights(particles);
@@ -39,7 +42,7 @@ final class Foresight {
     }
 
     /** Chooses the ancestors. */
-    int[] draw(Weights weights, Resampler resampler, RandomStream random) {
+    void draw(Weights weights, Resampler resampler, RandomStream random) {
         double logMeanScore = favoured.logTotal;
         for (int tile = 0; tile < lifts.length; tile++) {
             for (int p = 0; p < lifts[tile].length; p++) {
@@ -48,13 +51,14 @@ final class Foresight {
             favour(tile, weights);
         }
         favoured.total();
-        int[] ancestors = resampler.draw(favoured, random);
-        for (int i = 0; i < weights.particles; i++) {
-            corrected.logs[i >> Tiles.SHIFT][i & (Tiles.SIZE - 1)] =
-                    -lifts[ancestors[i] >> Tiles.SHIFT][ancestors[i] & (Tiles.SIZE - 1)];
+        resampler.draw(favoured, random);
+        for (int tile = 0; tile < lifts.length; tile++) {
+            resampler.findAncestors(favoured, tile, ancestors);
+            for (int p = 0; p < lifts[tile].length; p++) {
+                corrected.logs[tile][p] = -lifts[ancestors[p] >> Tiles.SHIFT][ancestors[p] & (Tiles.SIZE - 1)];
+            }
         }
         corrected.settle();
-        return ancestors;
     }
 
     /** ln of the children's mean weight, which is 1 only on average. With it the likelihood is estimated without bias. */

@@ -29,13 +29,16 @@ final class GaussianScorer {
     private final double @Nullable [][] h;
     private final int[] biases;
     private final Moments moments;
-    // Where to cut the circle is known only once every tile is scored, so residuals with angles are kept until then.
+    // By tile: whether an angle's residual is over a quarter turn. If none is, the circle is cut in the right place.
+    private final boolean[] wide;
+    // Otherwise the place is known only once every tile is scored, so the residuals are kept until then.
     private final double[][][] kept;
     private final double[][] spreads;
     private final Ldl innovationFactors;
     private final double[] scratch;
     private final Shape loss;
     private double logNormaliser;
+    private boolean keeping;
 
     GaussianScorer(Model model, Channel channel, int particles) {
         this.channel = channel;
@@ -46,6 +49,7 @@ final class GaussianScorer {
         biases = Biases.indices(model, sensor);
         moments = new Moments(Tiles.count(particles), channel.size);
         kept = Tiles.states(measurement.angles.length > 0 ? particles : 0, channel.size);
+        wide = new boolean[Tiles.count(particles)];
         spreads = new double[Tiles.count(particles)][channel.size * channel.size];
         innovationFactors = new Ldl(channel.size);
         scratch = new double[channel.size];
@@ -68,8 +72,8 @@ final class GaussianScorer {
         }
     }
 
-    /** residuals = y - h(x) on one tile, with angles wrapped. */
-    void findResiduals(double[][] states, double[][] residuals) {
+    /** residuals = y - h(x) on one tile, with angles wrapped. Returns whether any angle is over a quarter turn. */
+    boolean findResiduals(double[][] states, double[][] residuals) {
         if (h != null) {
             for (int i = 0; i < h.length; i++) {
                 Arrays.fill(residuals[i], measurement.values[i]);
@@ -86,9 +90,14 @@ final class GaussianScorer {
                 }
             }
         }
+        boolean isWide = false;
         for (int i : measurement.angles) {
-            Angles.wrap(residuals[i]);
+            if (measurement.present[i] && !Columns.allWithin(Math.PI / 2, residuals[i])) {
+                Angles.wrap(residuals[i]);
+                isWide |= !Columns.allWithin(Math.PI / 2, residuals[i]);
+            }
         }
+        return isWide;
     }
 
     /** Writes dh/dx at one particle, over all the states; {@code state} is scratch. */
@@ -123,46 +132,57 @@ final class GaussianScorer {
         return logNormaliser - channel.eta * sum / 2;
     }
 
-    /** Counts the residuals of one tile's predicted particles towards the innovation. */
-    void record(int tile, double[][] residuals, Weights prior) {
-        if (kept.length > 0) {
+    /** Finds the residuals of one tile's predicted particles, and counts them towards the innovation. */
+    void record(int tile, double[][] states, double[][] residuals, Weights prior) {
+        wide[tile] = findResiduals(states, residuals);
+        if (keeping) {
             Tiles.copy(residuals, kept[tile]);
-        } else {
-            takeMoments(tile, residuals, prior);
         }
+        takeMoments(tile, residuals, prior);
+    }
+
+    /**
+     * After a pass over the tiles: whether it must be repeated, because it did not keep residuals that are needed.
+     * Keeping them is dear, so a pass does so only if the last one needed them.
+     */
+    boolean needsAnotherPass() {
+        boolean hadKept = keeping;
+        keeping = false;
+        for (boolean any : wide) {
+            keeping |= any;
+        }
+        return keeping && !hadKept;
     }
 
     /** scores = -eta * loss on one tile, as a log density where it is one. The residuals are overwritten. */
     void score(double[][] residuals, double[] scores) {
-        Arrays.fill(scores, 0);
         Ldl noise = measurement.factors;
+        // Any other radial loss is a function of the whole sum of z^2 / 2.
+        boolean adds = loss instanceof Separable || channel.trust.hasGaussianLoss();
+        Arrays.fill(scores, adds ? logNormaliser : 0);
         for (int k = 0; k < noise.count(); k++) {
             double[] part = residuals[noise.order[k]];
             for (int j = 0; j < k; j++) {
                 Columns.addScaled(-noise.lower[noise.order[k]][j], residuals[noise.order[j]], part);
             }
-            addComponent(part, noise.variance[k], scores);
+            addComponent(adds ? -channel.eta : 1, part, noise.variance[k], scores);
         }
-        double eta = channel.eta;
-        if (loss instanceof Radial radial && !channel.trust.hasGaussianLoss()) {
+        if (!adds && loss instanceof Radial radial) {
             for (int p = 0; p < scores.length; p++) {
-                scores[p] = radial.of(2 * scores[p], noise.count());
+                scores[p] = logNormaliser - channel.eta * radial.of(2 * scores[p], noise.count());
             }
-        }
-        for (int p = 0; p < scores.length; p++) {
-            scores[p] = logNormaliser - eta * scores[p];
         }
     }
 
-    /** Adds one independent part's separable loss, or else its z^2 / 2. */
-    private void addComponent(double[] part, double variance, double[] sums) {
+    /** Adds a multiple of one independent part's separable loss, or else of its z^2 / 2. */
+    private void addComponent(double multiple, double[] part, double variance, double[] sums) {
         if (loss instanceof Separable separable) {
             double inverse = 1 / Math.sqrt(variance);
             for (int p = 0; p < sums.length; p++) {
-                sums[p] += separable.of(inverse * part[p]);
+                sums[p] += multiple * separable.of(inverse * part[p]);
             }
         } else {
-            double factor = 0.5 / variance;
+            double factor = multiple * 0.5 / variance;
             for (int p = 0; p < sums.length; p++) {
                 sums[p] += factor * part[p] * part[p];
             }
@@ -171,13 +191,8 @@ final class GaussianScorer {
 
     /** Once for each reading, after its tiles: e = y - E[h(x)] and S = Cov[h(x)] + R. */
     void summarise(Weights prior) {
-        for (int i : measurement.angles) {
-            if (measurement.present[i]) {
-                Circle.unroll(kept, i, prior);
-            }
-        }
-        for (int tile = 0; tile < kept.length; tile++) {
-            takeMoments(tile, kept[tile], prior);
+        if (keeping) {
+            retakeAlongOneArc(prior);
         }
         moments.poolMean(prior);
         moments.poolCovariance(prior);
@@ -197,6 +212,17 @@ final class GaussianScorer {
             channel.outcome.ordinary = causes.weight(channel.outcome.nis, channel.outcome.dof);
         } else if (loss instanceof Radial radial) {
             channel.outcome.weight = radial.weight(channel.outcome.nis, channel.outcome.dof);
+        }
+    }
+
+    private void retakeAlongOneArc(Weights prior) {
+        for (int i : measurement.angles) {
+            if (measurement.present[i]) {
+                Circle.unroll(kept, i, prior);
+            }
+        }
+        for (int tile = 0; tile < kept.length; tile++) {
+            takeMoments(tile, kept[tile], prior);
         }
     }
 

@@ -41,7 +41,7 @@ final class Jitter {
             }
         }
         for (int k = 0; k < mean.length; k++) {
-            Tiles.draw(random, draws, 0, draws.length);
+            random.nextGaussians(draws);
             double sd = bandwidth * Math.sqrt(factors.variance[k]);
             for (int s = 0; s < mean.length; s++) {
                 Columns.addScaled(sd * factors.lower[s][k], draws, columns[s]);

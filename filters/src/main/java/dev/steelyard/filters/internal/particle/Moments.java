@@ -27,7 +27,7 @@ final class Moments {
     boolean takeMean(int tile, double[][] columns, Weights weights) {
         for (int j = 0; j < size; j++) {
             tileMeans[tile][j] =
-                    Tiles.dot(weights.relative[tile], columns[j]) / (weights.sums[tile] == 0 ? 1 : weights.sums[tile]);
+                    Sums.dot(weights.relative[tile], columns[j]) / (weights.sums[tile] == 0 ? 1 : weights.sums[tile]);
         }
         return Matrices.allFinite(tileMeans[tile]);
     }
@@ -38,7 +38,7 @@ final class Moments {
         for (int j = 0; j < size; j++) {
             for (int i = 0; i <= j; i++) {
                 tileScatters[tile][Ud.at(i, j)] =
-                        scatter(weights.relative[tile], columns[i], centre[i], columns[j], centre[j]);
+                        Sums.scatter(weights.relative[tile], columns[i], centre[i], columns[j], centre[j]);
             }
         }
     }
@@ -63,16 +63,5 @@ final class Moments {
                 covariance[j * size + i] = sum;
             }
         }
-    }
-
-    private static double scatter(double[] w, double[] x, double xCentre, double[] y, double yCentre) {
-        double even = 0;
-        double odd = 0;
-        int p = 0;
-        for (; p < w.length - 1; p += 2) {
-            even += w[p] * (x[p] - xCentre) * (y[p] - yCentre);
-            odd += w[p + 1] * (x[p + 1] - xCentre) * (y[p + 1] - yCentre);
-        }
-        return even + odd + (p < w.length ? w[p] * (x[p] - xCentre) * (y[p] - yCentre) : 0);
     }
 }

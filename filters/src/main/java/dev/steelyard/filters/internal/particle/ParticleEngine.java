@@ -99,6 +99,9 @@ public final class ParticleEngine implements Engine {
             scorer.prepare();
         }
         pass.over(cloud, step, channel);
+        if (scorer != null && scorer.needsAnotherPass()) {
+            pass.over(cloud, step, channel);
+        }
         pass.spare.weights.total();
         if (Double.isNaN(pass.spare.weights.logTotal)) {
             throw new IllegalArgumentException(

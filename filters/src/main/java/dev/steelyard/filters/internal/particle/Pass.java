@@ -38,7 +38,8 @@ final class Pass {
     private Cloud cloud;
     private Interval step = new Interval(0);
     private @Nullable Channel channel;
-    private int @Nullable [] ancestors;
+    // The weights by which ancestors are chosen, if this step resamples.
+    private @Nullable Weights chosenBy;
     private boolean conditions;
 
     Pass(Setup setup, Swarm swarm, Refinements refinements, Split split, @Nullable GaussianScorer[] scorers) {
@@ -81,7 +82,6 @@ final class Pass {
         channel = reading;
         conditions = reading != null && split.isSeenBy(reading);
         rewrote = step.moves() || conditions;
-        ancestors = null;
         prior = cloud.weights;
         try {
             if (step.moves()) {
@@ -91,6 +91,7 @@ final class Pass {
         } finally {
             // A filter must not keep a belief alive.
             cloud = spare;
+            chosenBy = null;
         }
     }
 
@@ -111,15 +112,17 @@ final class Pass {
         if (foresight != null && channel != null && least > 0) {
             crew.forEachTile(lookAhead);
             if (foresight.foreseesFewerThan(least)) {
-                ancestors = foresight.draw(cloud.weights, resampler, random);
+                foresight.draw(cloud.weights, resampler, random);
+                chosenBy = foresight.favoured;
                 prior = foresight.corrected;
             }
         }
-        if (ancestors == null && cloud.weights.effectiveSize < least) {
-            ancestors = resampler.draw(cloud.weights, random);
+        if (chosenBy == null && cloud.weights.effectiveSize < least) {
+            resampler.draw(cloud.weights, random);
+            chosenBy = cloud.weights;
             prior = equal;
         }
-        if (ancestors != null && jitter != null) {
+        if (chosenBy != null && jitter != null) {
             jitter.prepare(cloud.scatter());
         }
     }
@@ -167,9 +170,13 @@ final class Pass {
 
     private void move(int tile, double[][] to, @Nullable Guide guide, Workspace space) {
         space.random.restart(cloud.seed, cloud.steps + 1, tile);
-        double[][] from = ancestors == null ? cloud.states[tile] : space.gather(cloud.states, ancestors, tile);
-        if (ancestors != null && jitter != null) {
-            jitter.apply(from, space.random, space.draws);
+        double[][] from = cloud.states[tile];
+        if (chosenBy != null) {
+            resampler.findAncestors(chosenBy, tile, space.ancestors);
+            from = space.gather(cloud.states);
+            if (jitter != null) {
+                jitter.apply(from, space.random, space.draws);
+            }
         }
         if (guide != null) {
             guide.move(from, to, step, space.random);
@@ -187,8 +194,7 @@ final class Pass {
         if (scorer == null) {
             reading.sensor.logLikelihoods(columns, reading.reading(), scores);
         } else {
-            scorer.findResiduals(columns, space.residuals);
-            scorer.record(tile, space.residuals, prior);
+            scorer.record(tile, columns, space.residuals, prior);
             if (guide != null) {
                 guide.steer(columns, space.residuals, step, space.random, scores);
             } else if (conditions && space.marginal != null) {

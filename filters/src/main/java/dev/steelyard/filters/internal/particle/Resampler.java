@@ -13,46 +13,118 @@ final class Resampler {
 
     private final Resampling scheme;
     private final int particles;
-    // Longer than the cloud, so that children can be written before it is known how many there are.
+    // Systematic points are known without a list, so a tile can find its own ancestors from the sum before each tile.
+    private final double[] sumsBefore;
+    // The other schemes find them all at once. It is longer than the cloud, since some are written ahead.
     private final int[] ancestors;
     private final double[] points;
 
     Resampler(Resampling scheme, int particles) {
         this.scheme = scheme;
         this.particles = particles;
-        ancestors = new int[particles + AHEAD + 1];
+        sumsBefore = new double[Tiles.count(particles)];
         points = new double[scheme == Resampling.SYSTEMATIC ? 0 : particles];
+        ancestors = new int[points.length + AHEAD + 1];
     }
 
-    /** The ancestors, in order, in the first N places; valid until the next call. */
-    int[] draw(Weights weights, RandomStream random) {
-        int filled = switch (scheme) {
-            case SYSTEMATIC -> systematic(weights, random.nextDouble());
+    /** Lays the points, once for each resampling. */
+    void draw(Weights weights, RandomStream random) {
+        switch (scheme) {
+            case SYSTEMATIC -> sumTiles(weights, random.nextDouble());
             case STRATIFIED -> walk(weights, oneInEachStratum(random), false);
             case MULTINOMIAL -> walk(weights, sortedUniforms(particles, random), false);
             case RESIDUAL -> walk(weights, sortedUniforms(particles - sureChildren(weights), random), true);
-        };
-        // Rounding can leave the last point past the end of the weights.
-        for (int i = filled; i < particles; i++) {
-            ancestors[i] = ancestors[Math.max(0, i - 1)];
         }
-        return ancestors;
     }
 
-    // The points are i + 1 - u, so floor(sum + u) of them lie at or below a sum.
-    private int systematic(Weights weights, double u) {
+    /** Writes one tile's ancestors, in order, given the weights of the last draw. Any thread may ask, for any tile. */
+    void findAncestors(Weights weights, int tile, int[] into) {
+        int length = Tiles.length(tile, particles);
+        if (scheme == Resampling.SYSTEMATIC) {
+            systematic(weights, tile << Tiles.SHIFT, length, into);
+        } else {
+            System.arraycopy(ancestors, tile << Tiles.SHIFT, into, 0, length);
+        }
+    }
+
+    // The points are i + 1 - u, so floor(u + sum) of them lie at or below a sum.
+    private void sumTiles(Weights weights, double u) {
         double sum = u;
-        int filled = 0;
-        for (int tile = 0; tile < weights.relative.length; tile++) {
-            double[] relative = weights.relative[tile];
-            double scale = weights.scale[tile] * particles;
-            int first = tile << Tiles.SHIFT;
-            for (int p = 0; p < relative.length; p++) {
-                sum += scale * relative[p];
-                filled = adopt(first + p, filled, (int) sum);
+        for (int tile = 0; tile < sumsBefore.length; tile++) {
+            sumsBefore[tile] = sum;
+            sum += weights.scale[tile] * particles * weights.sums[tile];
+        }
+    }
+
+    // A child's ancestor is the first particle whose sum passes its point, so its index is the number that do not.
+    // Counting those takes no branch that the processor could not predict.
+    private void systematic(Weights weights, int firstChild, int length, int[] into) {
+        int source = tileOfAncestor(firstChild);
+        double sum = sumsBefore[source] - firstChild;
+        Arrays.fill(into, 0);
+        into[0] = source << Tiles.SHIFT;
+        for (; source < sumsBefore.length && sum < length; source++) {
+            sum = tally(weights.relative[source], weights.scale[source] * particles, sum, length, into);
+        }
+        int ancestor = 0;
+        for (int child = 0; child < length; child++) {
+            ancestor += into[child];
+            into[child] = ancestor;
+        }
+        for (int child = length - 1; child >= 0 && into[child] >= particles; child--) {
+            into[child] = lastWithWeight(weights);
+        }
+    }
+
+    /** Counts each of a tile's particles at the first child that it is too early for, and returns the sum so far. */
+    private static double tally(double[] w, double scale, double before, int children, int[] counts) {
+        double sum = before;
+        int p = 0;
+        // Those before the first child are passed over, at first four at a time.
+        for (; p < w.length - 3; p += 4) {
+            double next = sum + scale * ((w[p] + w[p + 1]) + (w[p + 2] + w[p + 3]));
+            if (next >= 0) {
+                break;
+            }
+            sum = next;
+        }
+        for (; p < w.length && sum + scale * w[p] < 0; p++) {
+            sum += scale * w[p];
+        }
+        counts[0] += p;
+        for (; p < w.length; p++) {
+            sum += scale * w[p];
+            int child = (int) sum;
+            if (child >= children) {
+                break;
+            }
+            counts[child]++;
+        }
+        return sum;
+    }
+
+    /** The last tile before which there are no more children than this. */
+    private int tileOfAncestor(int child) {
+        int low = 0;
+        int high = sumsBefore.length - 1;
+        while (low < high) {
+            int middle = (low + high + 1) >>> 1;
+            if (sumsBefore[middle] < child + 1) {
+                low = middle;
+            } else {
+                high = middle - 1;
             }
         }
-        return filled;
+        return low;
+    }
+
+    // Rounding can leave the last point past the end of the weights.
+    private int lastWithWeight(Weights weights) {
+        int last = particles - 1;
+        while (last > 0 && meanChildren(weights, last) == 0) {
+            last--;
+        }
+        return last;
     }
 
     // Few particles have over three children. Writing three regardless, for the next to overwrite, spares a branch
@@ -68,7 +140,7 @@ final class Resampler {
     }
 
     // Residual resampling gives each particle the whole part of N w, and lays the points along the fractions.
-    private int walk(Weights weights, int pointCount, boolean residual) {
+    private void walk(Weights weights, int pointCount, boolean residual) {
         double sum = 0;
         int sure = 0;
         int passed = 0;
@@ -83,7 +155,7 @@ final class Resampler {
             }
             filled = adopt(i, filled, sure + passed);
         }
-        return filled;
+        Arrays.fill(ancestors, Math.min(filled, particles), particles, lastWithWeight(weights));
     }
 
     private int oneInEachStratum(RandomStream random) {

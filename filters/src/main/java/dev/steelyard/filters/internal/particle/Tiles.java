@@ -61,27 +61,12 @@ final class Tiles {
 
     /** Standard normal draws, for a run of particles. */
     static void draw(RandomStream random, double[] draws, int from, int to) {
+        if (to - from == draws.length) {
+            random.nextGaussians(draws);
+            return;
+        }
         for (int p = from; p < to; p++) {
             draws[p] = random.nextGaussian();
         }
-    }
-
-    // Four partial totals, because each addition must otherwise wait for the last.
-    static double dot(double[] x, double[] y) {
-        double a = 0;
-        double b = 0;
-        double c = 0;
-        double d = 0;
-        int p = 0;
-        for (; p < x.length - 3; p += 4) {
-            a += x[p] * y[p];
-            b += x[p + 1] * y[p + 1];
-            c += x[p + 2] * y[p + 2];
-            d += x[p + 3] * y[p + 3];
-        }
-        for (; p < x.length; p++) {
-            a += x[p] * y[p];
-        }
-        return (a + b) + (c + d);
     }
 }

@@ -97,24 +97,8 @@ final class Weights {
             }
         }
         Columns.exp(1, logs[tile], peak == Double.NEGATIVE_INFINITY ? 0 : -peak, relative[tile]);
-        sumAndSquare(tile);
+        sums[tile] = Sums.of(relative[tile]);
+        squares[tile] = Sums.dot(relative[tile], relative[tile]);
         peaks[tile] = Double.isNaN(sums[tile]) ? Double.NaN : peak;
-    }
-
-    private void sumAndSquare(int tile) {
-        double[] w = relative[tile];
-        double evenSum = 0;
-        double oddSum = 0;
-        double evenSquares = 0;
-        double oddSquares = 0;
-        for (int p = 0; p < w.length - 1; p += 2) {
-            evenSum += w[p];
-            oddSum += w[p + 1];
-            evenSquares += w[p] * w[p];
-            oddSquares += w[p + 1] * w[p + 1];
-        }
-        double last = w.length % 2 == 0 ? 0 : w[w.length - 1];
-        sums[tile] = evenSum + oddSum + last;
-        squares[tile] = evenSquares + oddSquares + last * last;
     }
 }

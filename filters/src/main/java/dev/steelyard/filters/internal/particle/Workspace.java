@@ -13,6 +13,7 @@ final class Workspace {
     final double[][] gathered;
     final double[][] residuals;
     final double[] draws;
+    final int[] ancestors;
     /** By sensor, for those that guide or look ahead. */
     final @Nullable Guide[] guides;
 
@@ -24,6 +25,7 @@ final class Workspace {
         gathered = new double[split.columns()][length];
         residuals = new double[setup.widest()][length];
         draws = new double[length];
+        ancestors = new int[length];
         guides = new Guide[scorers.length];
         for (GaussianScorer scorer : scorers) {
             if ((refinements.guided() || refinements.auxiliary())
@@ -35,23 +37,41 @@ final class Workspace {
         marginal = split.linear.length == 0 ? null : new Marginal(model, split, scorers, length);
     }
 
-    /** The columns of one tile's ancestors. */
-    double[][] gather(double[][][] states, int[] ancestors, int tile) {
-        int first = tile << Tiles.SHIFT;
+    /** The columns of the ancestors. */
+    double[][] gather(double[][][] states) {
         int length = gathered[0].length;
         // Ancestors are in order, so they come in a few runs that each lie in one tile.
         for (int start = 0, end = 0; start < length; start = end) {
-            int source = ancestors[first + start] >> Tiles.SHIFT;
-            end = endOfRun(ancestors, first + start, first + length, (source + 1) << Tiles.SHIFT) - first;
-            for (int s = 0; s < gathered.length; s++) {
-                double[] from = states[source][s];
-                double[] to = gathered[s];
-                for (int p = start; p < end; p++) {
-                    to[p] = from[ancestors[first + p] & (Tiles.SIZE - 1)];
-                }
+            int source = ancestors[start] >> Tiles.SHIFT;
+            end = endOfRun(ancestors, start, length, (source + 1) << Tiles.SHIFT);
+            int s = 0;
+            for (; s < gathered.length - 1; s += 2) {
+                gatherTwo(states[source], s, start, end);
+            }
+            if (s < gathered.length) {
+                gatherOne(states[source][s], gathered[s], start, end);
             }
         }
         return gathered;
+    }
+
+    private void gatherOne(double[] from, double[] to, int start, int end) {
+        for (int p = start; p < end; p++) {
+            to[p] = from[ancestors[p] & (Tiles.SIZE - 1)];
+        }
+    }
+
+    // Two columns share the reading of the index, and their waits for memory overlap.
+    private void gatherTwo(double[][] from, int s, int start, int end) {
+        double[] first = from[s];
+        double[] second = from[s + 1];
+        double[] toFirst = gathered[s];
+        double[] toSecond = gathered[s + 1];
+        for (int p = start; p < end; p++) {
+            int ancestor = ancestors[p] & (Tiles.SIZE - 1);
+            toFirst[p] = first[ancestor];
+            toSecond[p] = second[ancestor];
+        }
     }
 
     private static int endOfRun(int[] sorted, int from, int to, int limit) {
