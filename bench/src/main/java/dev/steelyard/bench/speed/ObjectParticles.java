@@ -6,9 +6,9 @@ import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
 
 /**
  * The usual Java particle filter: an object for each particle, holding a state vector and a weight, copied when it is
- * resampled. To be fair it has Steelyard's generator and ziggurat, has its model written out by hand with the constants
- * taken outside, and does the same work: log weights, the mean, the effective sample size, the log-likelihood, and
- * systematic resampling under the same threshold.
+ * resampled. To be fair it has Commons RNG's quick generator and ziggurat, has its model written out by hand with the
+ * constants taken outside, and does the same work: log weights, the mean, the effective sample size, the
+ * log-likelihood, and systematic resampling under the same threshold.
  */
 final class ObjectParticles implements Contender {
     private final UniformRandomProvider random = new XoRoShiRo128PlusPlus(0x243f6a8885a308d3L, 0x13198a2e03707344L);

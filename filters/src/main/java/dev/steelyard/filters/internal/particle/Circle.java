@@ -19,7 +19,7 @@ final class Circle {
         }
         double mean = 0;
         for (int tile = 0; tile < tiles.length; tile++) {
-            mean += weights.scale[tile] * Sums.dot(weights.relative[tile], tiles[tile][column]);
+            mean += weights.scale[tile] * Sums.local().dot(weights.relative[tile], tiles[tile][column]);
         }
         double turns = Angles.wrap(mean) - mean;
         for (int tile = 0; turns != 0 && tile < tiles.length; tile++) {

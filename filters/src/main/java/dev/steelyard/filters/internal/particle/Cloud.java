@@ -170,7 +170,7 @@ final class Cloud implements Estimate {
     private void findMean() {
         if (!hasMean) {
             for (int tile = 0; tile < states.length; tile++) {
-                moments.takeMean(tile, states[tile], weights);
+                moments.takeMean(tile, states[tile], weights, Sums.local());
             }
             moments.poolMean(weights);
             hasMean = true;
@@ -181,7 +181,7 @@ final class Cloud implements Estimate {
         if (!hasCovariance) {
             findMean();
             for (int tile = 0; tile < states.length; tile++) {
-                moments.takeScatter(tile, states[tile], weights);
+                moments.takeScatter(tile, states[tile], weights, Sums.local());
             }
             moments.poolCovariance(weights);
             blur.average(states, weights);

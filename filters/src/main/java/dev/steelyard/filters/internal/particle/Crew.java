@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * tiles of its own share, which are still in its cache, and then what is left of the others'. So nobody waits for a
  * thread that a busy pool has not started.
  */
+@SuppressWarnings("ThreadPriorityCheck") // Yielding only makes a short wait polite; nothing relies on it.
 final class Crew {
     // Waking a thread takes a good part of a step, so one that has worked looks out this long for the next.
     private static final long LINGER_NANOS = 50_000;

@@ -30,9 +30,9 @@ final class Foresight {
     }
 
     /** Multiplies one tile's weights by what has been written there. */
-    void favour(int tile, Weights weights) {
+    void favour(int tile, Weights weights, Sums sums) {
         System.arraycopy(lifts[tile], 0, favoured.logs[tile], 0, lifts[tile].length);
-        favoured.multiply(tile, weights);
+        favoured.multiply(tile, weights, sums);
     }
 
     /** Once all tiles are favoured: whether the scores are usable, and would leave fewer effective particles than this. */
@@ -48,7 +48,7 @@ final class Foresight {
             for (int p = 0; p < lifts[tile].length; p++) {
                 lifts[tile][p] = Defence.mix(lifts[tile][p] - logMeanScore);
             }
-            favour(tile, weights);
+            favour(tile, weights, Sums.local());
         }
         favoured.total();
         resampler.draw(favoured, random);

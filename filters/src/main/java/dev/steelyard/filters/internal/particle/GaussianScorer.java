@@ -133,12 +133,13 @@ final class GaussianScorer {
     }
 
     /** Finds the residuals of one tile's predicted particles, and counts them towards the innovation. */
-    void record(int tile, double[][] states, double[][] residuals, Weights prior) {
+    void record(int tile, double[][] states, Weights prior, Workspace space) {
+        double[][] residuals = space.residuals;
         wide[tile] = findResiduals(states, residuals);
         if (keeping) {
             Tiles.copy(residuals, kept[tile]);
         }
-        takeMoments(tile, residuals, prior);
+        takeMoments(tile, residuals, prior, space.sums);
     }
 
     /**
@@ -222,13 +223,13 @@ final class GaussianScorer {
             }
         }
         for (int tile = 0; tile < kept.length; tile++) {
-            takeMoments(tile, kept[tile], prior);
+            takeMoments(tile, kept[tile], prior, Sums.local());
         }
     }
 
-    private void takeMoments(int tile, double[][] residuals, Weights prior) {
-        moments.takeMean(tile, residuals, prior);
-        moments.takeScatter(tile, residuals, prior);
+    private void takeMoments(int tile, double[][] residuals, Weights prior, Sums sums) {
+        moments.takeMean(tile, residuals, prior, sums);
+        moments.takeScatter(tile, residuals, prior, sums);
     }
 
     private static void subtractFrom(double value, double[] column) {

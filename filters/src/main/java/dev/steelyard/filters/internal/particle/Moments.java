@@ -24,21 +24,21 @@ final class Moments {
     }
 
     /** Takes one tile's mean. Different tiles may be taken by different threads. Returns whether all was finite. */
-    boolean takeMean(int tile, double[][] columns, Weights weights) {
+    boolean takeMean(int tile, double[][] columns, Weights weights, Sums sums) {
         for (int j = 0; j < size; j++) {
             tileMeans[tile][j] =
-                    Sums.dot(weights.relative[tile], columns[j]) / (weights.sums[tile] == 0 ? 1 : weights.sums[tile]);
+                    sums.dot(weights.relative[tile], columns[j]) / (weights.sums[tile] == 0 ? 1 : weights.sums[tile]);
         }
         return Matrices.allFinite(tileMeans[tile]);
     }
 
     /** Takes one tile's scatter, after its mean. */
-    void takeScatter(int tile, double[][] columns, Weights weights) {
+    void takeScatter(int tile, double[][] columns, Weights weights, Sums sums) {
         double[] centre = tileMeans[tile];
         for (int j = 0; j < size; j++) {
             for (int i = 0; i <= j; i++) {
                 tileScatters[tile][Ud.at(i, j)] =
-                        Sums.scatter(weights.relative[tile], columns[i], centre[i], columns[j], centre[j]);
+                        sums.scatter(weights.relative[tile], columns[i], centre[i], columns[j], centre[j]);
             }
         }
     }

@@ -145,7 +145,7 @@ final class Pass {
                 reading.sensor.logLikelihoods(space.gathered, reading.reading(), ahead.scores(tile));
             }
         }
-        ahead.favour(tile, cloud.weights);
+        ahead.favour(tile, cloud.weights, space.sums);
     }
 
     private void visit(int tile, Workspace space) {
@@ -194,7 +194,7 @@ final class Pass {
         if (scorer == null) {
             reading.sensor.logLikelihoods(columns, reading.reading(), scores);
         } else {
-            scorer.record(tile, columns, space.residuals, prior);
+            scorer.record(tile, columns, prior, space);
             if (guide != null) {
                 guide.steer(columns, space.residuals, step, space.random, scores);
             } else if (conditions && space.marginal != null) {
@@ -206,8 +206,8 @@ final class Pass {
                 scorer.score(space.residuals, scores);
             }
         }
-        spare.weights.multiply(tile, prior);
-        return spare.moments.takeMean(tile, columns, spare.weights) || conditions;
+        spare.weights.multiply(tile, prior, space.sums);
+        return spare.moments.takeMean(tile, columns, spare.weights, space.sums) || conditions;
     }
 
     // Every tile finds the shared factors for itself, and the first one's are kept.

@@ -1,43 +1,44 @@
 package dev.steelyard.filters.internal.particle;
 
 /**
- * Sums over one tile. The JIT may not reorder additions, so it cannot vectorise a running total. It can vectorise adding
+ * Sums over one tile, with their scratch space. The JIT may not reorder additions, so it cannot vectorise a running total. It can vectorise adding
  * the eighths of a full tile to each other, which leaves an eighth of the work.
  */
 final class Sums {
     private static final int PART = Tiles.SIZE / 8;
-    // Beliefs take sums too, on any thread, and are too many to have scratch space of their own.
-    private static final ThreadLocal<double[]> TERMS = ThreadLocal.withInitial(() -> new double[Tiles.SIZE]);
-    private static final ThreadLocal<double[]> FOLDED = ThreadLocal.withInitial(() -> new double[PART]);
+    private static final ThreadLocal<Sums> LOCAL = ThreadLocal.withInitial(Sums::new);
 
-    private Sums() {}
+    private final double[] products = new double[Tiles.SIZE];
+    private final double[] folded = new double[PART];
 
-    static double of(double[] x) {
+    /** For work outside a {@link Workspace}, such as a belief's. A pool's threads would keep forgetting theirs. */
+    static Sums local() {
+        return LOCAL.get();
+    }
+
+    double of(double[] x) {
         return total(x, x.length);
     }
 
-    static double dot(double[] x, double[] y) {
-        double[] terms = TERMS.get();
+    double dot(double[] x, double[] y) {
         for (int p = 0; p < x.length; p++) {
-            terms[p] = x[p] * y[p];
+            products[p] = x[p] * y[p];
         }
-        return total(terms, x.length);
+        return total(products, x.length);
     }
 
     /** The sum of w (x - xCentre) (y - yCentre). */
-    static double scatter(double[] w, double[] x, double xCentre, double[] y, double yCentre) {
-        double[] terms = TERMS.get();
+    double scatter(double[] w, double[] x, double xCentre, double[] y, double yCentre) {
         for (int p = 0; p < w.length; p++) {
-            terms[p] = w[p] * (x[p] - xCentre) * (y[p] - yCentre);
+            products[p] = w[p] * (x[p] - xCentre) * (y[p] - yCentre);
         }
-        return total(terms, w.length);
+        return total(products, w.length);
     }
 
-    private static double total(double[] x, int length) {
+    private double total(double[] x, int length) {
         if (length < Tiles.SIZE) {
             return running(x, length);
         }
-        double[] folded = FOLDED.get();
         fold(x, folded);
         return running(folded, PART);
     }

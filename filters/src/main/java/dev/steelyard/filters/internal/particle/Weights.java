@@ -4,12 +4,16 @@ import dev.steelyard.models.internal.Columns;
 
 /**
  * Log weights, which cannot underflow, and all that follows from them alone. Within a tile, weights are relative to
- * its largest.
+ * its peak, which is one of its largest.
  */
 final class Weights {
+    private static final int STRIDE = 16;
+    // It keeps the exponents where Columns.exp is accurate.
+    private static final double LARGEST_SUM = 1e6;
+
     final int particles;
     final double[][] logs;
-    /** exp(log weight - the tile's largest). */
+    /** exp(log weight - the tile's peak). */
     final double[][] relative;
     /** What turns a tile's relative weights into ones that sum to 1 over the cloud. */
     final double[] scale;
@@ -53,20 +57,20 @@ final class Weights {
     /** Brings everything in line with the log weights. */
     void settle() {
         for (int tile = 0; tile < logs.length; tile++) {
-            settle(tile);
+            settle(tile, Sums.local());
         }
         total();
     }
 
     /** Bayes' rule on one tile, whose logs now hold the reading's scores. */
-    void multiply(int tile, Weights prior) {
+    void multiply(int tile, Weights prior, Sums adder) {
         double[] mine = logs[tile];
         double[] theirs = prior.logs[tile];
         double shift = prior.logTotal;
         for (int p = 0; p < mine.length; p++) {
             mine[p] += theirs[p] - shift;
         }
-        settle(tile);
+        settle(tile, adder);
     }
 
     /** Sums the tiles. The total is minus infinity if every weight is zero, and NaN if any is NaN or infinite. */
@@ -89,16 +93,28 @@ final class Weights {
         effectiveSize = sum * sum / sumOfSquares;
     }
 
-    private void settle(int tile) {
+    // Searching for the largest does not vectorise, and the largest of a sample is nearly always near enough.
+    private void settle(int tile, Sums adder) {
+        relateTo(tile, largest(logs[tile], STRIDE), adder);
+        if (!(sums[tile] >= 1 && sums[tile] < LARGEST_SUM)) {
+            relateTo(tile, largest(logs[tile], 1), adder);
+        }
+        squares[tile] = adder.dot(relative[tile], relative[tile]);
+    }
+
+    private void relateTo(int tile, double peak, Sums adder) {
+        Columns.exp(1, logs[tile], peak == Double.NEGATIVE_INFINITY ? 0 : -peak, relative[tile]);
+        sums[tile] = adder.of(relative[tile]);
+        peaks[tile] = Double.isNaN(sums[tile]) ? Double.NaN : peak;
+    }
+
+    private static double largest(double[] x, int stride) {
         double peak = Double.NEGATIVE_INFINITY;
-        for (double log : logs[tile]) {
-            if (log > peak) {
-                peak = log;
+        for (int p = 0; p < x.length; p += stride) {
+            if (x[p] > peak) {
+                peak = x[p];
             }
         }
-        Columns.exp(1, logs[tile], peak == Double.NEGATIVE_INFINITY ? 0 : -peak, relative[tile]);
-        sums[tile] = Sums.of(relative[tile]);
-        squares[tile] = Sums.dot(relative[tile], relative[tile]);
-        peaks[tile] = Double.isNaN(sums[tile]) ? Double.NaN : peak;
+        return peak;
     }
 }

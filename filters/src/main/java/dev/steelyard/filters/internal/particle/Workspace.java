@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** One thread's scratch space for tiles of one length. */
 final class Workspace {
     final RandomStream random = new RandomStream();
+    final Sums sums = new Sums();
     final Mover mover;
     final double[][] gathered;
     final double[][] residuals;
@@ -45,10 +46,10 @@ final class Workspace {
             int source = ancestors[start] >> Tiles.SHIFT;
             end = endOfRun(ancestors, start, length, (source + 1) << Tiles.SHIFT);
             int s = 0;
-            for (; s < gathered.length - 1; s += 2) {
-                gatherTwo(states[source], s, start, end);
+            for (; s < gathered.length - 3; s += 4) {
+                gatherFour(states[source], s, start, end);
             }
-            if (s < gathered.length) {
+            for (; s < gathered.length; s++) {
                 gatherOne(states[source][s], gathered[s], start, end);
             }
         }
@@ -61,16 +62,22 @@ final class Workspace {
         }
     }
 
-    // Two columns share the reading of the index, and their waits for memory overlap.
-    private void gatherTwo(double[][] from, int s, int start, int end) {
-        double[] first = from[s];
-        double[] second = from[s + 1];
-        double[] toFirst = gathered[s];
-        double[] toSecond = gathered[s + 1];
+    // Four columns share the reading of the index, and their waits for memory overlap.
+    private void gatherFour(double[][] from, int s, int start, int end) {
+        double[] a = from[s];
+        double[] b = from[s + 1];
+        double[] c = from[s + 2];
+        double[] d = from[s + 3];
+        double[] toA = gathered[s];
+        double[] toB = gathered[s + 1];
+        double[] toC = gathered[s + 2];
+        double[] toD = gathered[s + 3];
         for (int p = start; p < end; p++) {
             int ancestor = ancestors[p] & (Tiles.SIZE - 1);
-            toFirst[p] = first[ancestor];
-            toSecond[p] = second[ancestor];
+            toA[p] = a[ancestor];
+            toB[p] = b[ancestor];
+            toC[p] = c[ancestor];
+            toD[p] = d[ancestor];
         }
     }
 

@@ -80,6 +80,20 @@ class ResamplerTest {
                 .endsWith(999, 999, 999, 999);
     }
 
+    @ParameterizedTest
+    @ValueSource(doubles = {0, 10, 30, 500, 1e6})
+    void oneHeavyParticleIsWeighedRightlyWhereverItLies(double lead) {
+        for (int heavy : new int[] {0, 1, 1023, 1029}) {
+            Weights weights = new Weights(1030);
+            weights.logs[heavy / Tiles.SIZE][heavy % Tiles.SIZE] = lead;
+            weights.settle();
+            double others = 1029 * Math.exp(-lead);
+            assertThat(weights.logTotal).isCloseTo(lead + Math.log1p(others), within(1e-11));
+            assertThat(weights.effectiveSize)
+                    .isCloseTo(Math.pow(1 + others, 2) / (1 + others * Math.exp(-lead)), within(1e-9));
+        }
+    }
+
     private static Weights weights(double[] w) {
         Weights weights = new Weights(w.length);
         for (int i = 0; i < w.length; i++) {
