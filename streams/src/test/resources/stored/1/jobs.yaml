@@ -32,7 +32,6 @@ filter:
   gate: 100
   loss: {type: student-t, dof: 4}
   eta: 0.5
-  heavyTailedPrior: 4
   patience: 4
   sensors:
     gps: {gate: 50, loss: {type: huber, threshold: 2}, eta: auto}
@@ -91,7 +90,7 @@ filter: {type: self-tuning}
 motion: {type: coordinated-turn, q: 1, turnQ: 0.01}
 sensors: {s: {type: direct, fields: [a, b], sd: 1}}
 prior: {mean: 0, sd: 1}
-filter: {type: unscented}
+filter: {type: unscented, heavyTailedPrior: 4}
 ---
 motion: {type: coordinated-turn, q: 1, turnRate: 0.1}
 sensors: {s: {type: direct, fields: [a, b], sd: 1}}

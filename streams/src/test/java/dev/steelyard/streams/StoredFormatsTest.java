@@ -39,10 +39,10 @@ class StoredFormatsTest {
     /** Writes the saved bytes of this release to a file. */
     public static void main(String[] arguments) throws IOException {
         String ownCovariances = """
-                motion: {type: constant-velocity, axes: x, q: 1}
-                sensors: {s: {type: direct, fields: a, sd: 1, sdFields: b}}
+                motion: {type: coordinated-turn, q: 1, turnQ: 0.01}
+                sensors: {s: {type: direct, fields: a, sd: 1}}
                 prior: {mean: 0, sd: 0.3}
-                filter: {type: particle, particles: 50, raoBlackwellised: x_rate}""";
+                filter: {type: particle, particles: 50, raoBlackwellised: [x, y, x_rate, y_rate]}""";
         List<String> lines = new ArrayList<>();
         for (String job : Stream.of(DamagedBytesTest.filters(), Stream.of(ownCovariances), DamagedBytesTest.pairs())
                 .flatMap(jobs -> jobs)
