@@ -12,35 +12,53 @@ import java.util.Timer;
 import java.util.TimerTask;
 import java.util.stream.Collectors;
 
-/** How a stream is doing, on one line of a terminal, written again each second. */
+/** How a stream is doing, on one line of a terminal, written again each second. An outage is told in a log too. */
 final class StatusLine implements AutoCloseable {
     private static final long EVERY_MILLIS = 1000;
 
     private final MeterRegistry meters;
     private final Timer timer = new Timer(true);
+    private boolean connected = true;
     private double lastRecords;
     private double lastNis;
     private double lastReadings;
 
     StatusLine(MeterRegistry meters, Console console) {
         this.meters = meters;
+        timer.schedule(
+                new TimerTask() {
+                    @Override
+                    public void run() {
+                        tick(console);
+                    }
+                },
+                0,
+                EVERY_MILLIS);
+    }
+
+    synchronized void tick(Console console) {
+        if (meters.find(Meters.CONNECTED).gauge() == null) {
+            return;
+        }
+        if (connected != (gauge(Meters.CONNECTED) == 1)) {
+            connected = !connected;
+            console.say(
+                    connected
+                            ? "The broker answers again."
+                            : "No broker answers. The stream waits, and loses nothing.");
+        }
         if (console.showsProgress()) {
-            timer.scheduleAtFixedRate(
-                    new TimerTask() {
-                        @Override
-                        public void run() {
-                            console.err().print("\r\u001b[K" + next());
-                        }
-                    },
-                    0,
-                    EVERY_MILLIS);
+            console.err().print("\r\u001b[K" + next());
         }
     }
 
     /** The state now, with the rate and the mean NIS of the second since it was last asked. */
     String next() {
+        if (!connected) {
+            return "Waiting for a broker...";
+        }
         if (gauge(Meters.RUNNING) != 1) {
-            return "Waiting for partitions and their beliefs...";
+            return "Not filtering: taking up or handing over partitions...";
         }
         Collection<DistributionSummary> sensors = meters.find(Meters.NIS).summaries();
         double nis =

@@ -112,9 +112,9 @@ class SecuredBrokerTest {
             try (InputStream page = URI.create(url).toURL().openStream()) {
                 metrics = new String(page.readAllBytes(), UTF_8);
             }
-            assertThat(Stream.of("records_total.*updated", "rejects_total.*late", "keys", "lag", "running")
+            assertThat(Stream.of("records_total.*updated", "rejects_total.*late", "keys", "lag", "running", "connected")
                             .map(name -> value(metrics, name)))
-                    .containsExactly(600.0, 1.0, 3.0, 0.0, 1.0);
+                    .containsExactly(600.0, 1.0, 3.0, 0.0, 1.0, 1.0);
             // The mean of about 600 draws of chi-squared(2) / 2, each of variance 1.
             assertThat(value(metrics, "nis_sum") / value(metrics, "nis_count"))
                     .isCloseTo(1, within(4 / Math.sqrt(600)));
@@ -144,6 +144,7 @@ class SecuredBrokerTest {
             bootstrap.servers       | ops:hush@127.0.0.1:PORT     | 2 | HOST:PORT
             bootstrap.servers       | 127.0.0.1:PORT              | 1 | no broker answers
             commit.interval.ms      | soon                        | 2 | commit.interval.ms
+            security.protocl        | SSL                         | 2 | did you mean security.protocol
             client.id               | any                         | 1 | the input topic absent does not exist
             """)
     void aFailureIsOneLineWithNoSecret(String setting, String value, int code, String cause) throws IOException {

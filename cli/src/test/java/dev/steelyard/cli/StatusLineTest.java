@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steelyard.streams.internal.kafka.Meters;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class StatusLineTest {
@@ -11,7 +15,7 @@ class StatusLineTest {
     void itGivesTheRateAndTheNisSinceTheLineBefore() {
         var meters = new SimpleMeterRegistry();
         try (var status = new StatusLine(meters, new Console(System.in, System.out, System.err, false, false))) {
-            assertThat(status.next()).startsWith("Waiting");
+            assertThat(status.next()).startsWith("Not filtering");
             meters.gauge(Meters.RUNNING, 1);
             meters.gauge(Meters.KEYS, 7);
             meters.counter(Meters.RECORDS, "status", "updated").increment(5);
@@ -23,5 +27,23 @@ class StatusLineTest {
             meters.summary(Meters.NIS).record(2);
             assertThat(status.next()).isEqualTo("1,200 records/s, lag 0, keys 7, rejected 3, NIS 1.50");
         }
+    }
+
+    @Test
+    void anOutageIsToldOnceAndSoIsItsEnd() {
+        var meters = new SimpleMeterRegistry();
+        var connected = meters.gauge(Meters.CONNECTED, new AtomicLong(1));
+        var said = new ByteArrayOutputStream();
+        var console =
+                new Console(System.in, System.out, new PrintStream(said, true, StandardCharsets.UTF_8), false, false);
+        var status = new StatusLine(meters, console);
+        status.close();
+        for (int state : new int[] {1, 0, 0, 1, 1}) {
+            connected.set(state);
+            status.tick(console);
+        }
+        assertThat(said.toString(StandardCharsets.UTF_8))
+                .hasLineCount(2)
+                .containsSubsequence("No broker answers", "answers again");
     }
 }

@@ -203,6 +203,9 @@ class KafkaTest {
                     .isEqualTo(3);
             assertThat(read("again-rejects", 1).get(0).get("status").asText()).isEqualTo("repeat");
             assertThatThrownBy(builder::start).hasMessageContaining("is using the state folder");
+            create("another", 1);
+            assertThatThrownBy(builder.input("another").output("again-estimates")::start)
+                    .hasMessageContaining("already running on [again]");
         }
     }
 

@@ -76,8 +76,9 @@ class TopicsTest {
 
     @Test
     void simulatedRowsNameTheirTopic() throws IOException {
-        String job = TWO_TOPICS.replace("NAME", "a").replace("LATE", "").replace("time: ms", "key: name, time: ms");
+        String job = TWO_TOPICS.replace("NAME", "a").replace("LATE", "");
         Run run = Run.of(job, SummaryTest.simulate(job, 1, 2, true));
+        assertThat(run.column("/key")).containsOnly("k1");
         assertThat(run.estimates())
                 .extracting(each -> each.get("sensors").fieldNames().next())
                 .containsExactly("gps", "log", "gps", "log");
@@ -196,8 +197,7 @@ class TopicsTest {
             send(name + "-log", "b" + i % 4, NOW + 1, "{" + speed);
             file[2 * i + 1] = "{\"$topic\": \"" + name + "-log\", \"$key\": \"b" + i % 4 + "\", " + speed;
         }
-        return Run.of(job.replace("time: ms", "key: $key, time: ms"), String.join("¶", file))
-                .estimates();
+        return Run.of(job, String.join("¶", file)).estimates();
     }
 
     private static Map<String, JsonNode> lastStates(List<JsonNode> estimates) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a job's input: one block, or a list with a block for each topic. */
 final class InputReader {
@@ -54,8 +55,11 @@ final class InputReader {
     }
 
     private Input read(Setting block) {
-        Setting key = block.get("key");
-        Setting time = block.get("time");
+        // The rows of several topics meet only by key and time, so in a file too they are the record's own.
+        boolean several = blocks.size() > 1;
+        List<String> key =
+                block.get("key").change(several ? List.of(Envelope.KEY) : List.of(), (usual, names) -> names.texts());
+        String time = block.get("time").isPresent() ? block.get("time").text() : several ? Envelope.TIMESTAMP : null;
         Setting sensor = block.get("sensor");
         Setting repeats = block.get("repeats");
         Map<Field, String> where = new LinkedHashMap<>();
@@ -64,9 +68,9 @@ final class InputReader {
                 block.get("topic").change("", (none, topic) -> topic.text()),
                 decoders.read(block.get("decoder")),
                 sensors(block),
-                key.isPresent() ? key.texts().stream().map(fields::label).toList() : List.of(),
-                time.isPresent() ? fields.number(time.text()) : null,
-                clock(block),
+                key.stream().map(fields::label).toList(),
+                time == null ? null : fields.number(time),
+                clock(block, time),
                 shared("decimal")
                         .change(
                                 DecimalMark.Setting.UNSAID,
@@ -117,15 +121,13 @@ final class InputReader {
         return rewinds ? window.positive() : 0;
     }
 
-    private static Clock clock(Setting input) {
-        Setting time = input.get("time");
+    private static Clock clock(Setting input, @Nullable String time) {
         String given = input.oneOf("timeUnit", "timeFormat").orElse(null);
         if (given == null) {
-            boolean stamped = time.isPresent() && time.text().equals(Envelope.TIMESTAMP);
-            return Clock.inUnits(stamped ? 3 : 0);
+            return Clock.inUnits(Envelope.TIMESTAMP.equals(time) ? 3 : 0);
         }
         Setting setting = input.get(given);
-        if (!time.isPresent()) {
+        if (time == null) {
             throw setting.error("needs input.time, the field that it describes");
         }
         List<String> units = List.of("s", "ms", "us", "ns");

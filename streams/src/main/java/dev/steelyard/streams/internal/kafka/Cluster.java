@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -24,6 +26,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -42,6 +45,7 @@ public final class Cluster implements AutoCloseable {
     /** Connects with these client settings. */
     public Cluster(Map<String, Object> settings) throws IOException {
         Secrets.check(settings);
+        Slips.check(settings.keySet());
         this.settings = settings;
         Map<String, Object> own = new HashMap<>(settings);
         own.putIfAbsent(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
@@ -59,6 +63,7 @@ public final class Cluster implements AutoCloseable {
     /** Connects as a stream with these settings would. */
     public static Cluster of(StreamsConfig config) throws IOException {
         Secrets.check(config.originals());
+        Slips.check(config.originals().keySet());
         return new Cluster(config.getAdminConfigs("steelyard"));
     }
 
@@ -79,12 +84,26 @@ public final class Cluster implements AutoCloseable {
 
     /** A topic's partitions; none if it does not exist. */
     public List<TopicPartition> partitions(String topic) throws IOException {
+        if (!topic.matches("[\\w.-]{1,249}")) {
+            throw new IllegalArgumentException(Row.quote(topic)
+                    + " cannot name a topic: use up to 249 letters, digits, dots, hyphens and underscores");
+        }
         return await(admin.describeTopics(List.of(topic)).allTopicNames(), UnknownTopicOrPartitionException.class)
                 .stream()
                 .flatMap(topics -> topics.values().stream())
                 .flatMap(description -> description.partitions().stream())
                 .map(partition -> new TopicPartition(topic, partition.partition()))
                 .toList();
+    }
+
+    /** The topics that a group's members are reading now. */
+    Set<String> topicsOf(String group) throws IOException {
+        return await(admin.describeConsumerGroups(List.of(group)).all(), GroupIdNotFoundException.class).stream()
+                .flatMap(groups -> groups.values().stream())
+                .flatMap(description -> description.members().stream())
+                .flatMap(member -> member.assignment().topicPartitions().stream())
+                .map(TopicPartition::topic)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** A topic's settings, or those that it would get if it were created with these. None if they may not be read. */

@@ -9,6 +9,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +26,12 @@ public final class Meters {
     public static final String KEYS = "steelyard.keys";
     public static final String LAG = "steelyard.lag";
     public static final String RUNNING = "steelyard.running";
+    public static final String CONNECTED = "steelyard.connected";
     public static final String NIS = "steelyard.nis";
     public static final String ESS = "steelyard.ess";
+
+    // A healthy consumer has an answer to its heartbeat each second.
+    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
 
     private final MeterRegistry registry;
     private final Tags tags;
@@ -34,6 +39,8 @@ public final class Meters {
     private final Map<String, DistributionSummary> summaries = new ConcurrentHashMap<>();
     private final Set<KeyValueStore<?, ?>> stores = ConcurrentHashMap.newKeySet();
     private final List<Meter> gauges = new ArrayList<>();
+    private double answers;
+    private long lastAnswered = System.nanoTime();
 
     /** Each is tagged with the application's name. */
     public Meters(MeterRegistry registry, String application) {
@@ -56,15 +63,11 @@ public final class Meters {
         gauge(
                 LAG,
                 "Offsets that this instance has yet to fetch",
-                () -> streams.metrics().values().stream()
-                        .filter(metric -> metric.metricName().name().equals("records-lag"))
-                        .filter(metric -> !metric.metricName()
-                                .tags()
-                                .getOrDefault("topic", "")
-                                .endsWith("-changelog"))
-                        .mapToDouble(metric -> ((Number) metric.metricValue()).doubleValue())
-                        .filter(Double::isFinite)
-                        .sum());
+                () -> total(streams, "consumer-fetch-manager-metrics", "records-lag"));
+        gauge(
+                CONNECTED,
+                "0 if no broker has answered for 10 seconds",
+                () -> isAnswered(total(streams, "consumer-metrics", "response-total")) ? 1 : 0);
     }
 
     /** Takes the gauges out of the registry, so that a later stream can put in its own. */
@@ -109,6 +112,25 @@ public final class Meters {
         if (result.extras.get("ess") instanceof Double ess && !ess.isNaN()) {
             summaries.computeIfAbsent("", noSensor -> ess()).record(ess);
         }
+    }
+
+    private static double total(KafkaStreams streams, String group, String name) {
+        return streams.metrics().values().stream()
+                .filter(metric -> metric.metricName().name().equals(name)
+                        && metric.metricName().group().equals(group))
+                .filter(metric ->
+                        !metric.metricName().tags().getOrDefault("topic", "").endsWith("-changelog"))
+                .mapToDouble(metric -> ((Number) metric.metricValue()).doubleValue())
+                .filter(Double::isFinite)
+                .sum();
+    }
+
+    private synchronized boolean isAnswered(double answersSoFar) {
+        if (answersSoFar > answers) {
+            lastAnswered = System.nanoTime();
+        }
+        answers = answersSoFar;
+        return System.nanoTime() - lastAnswered < LONGEST_SILENCE.toNanos();
     }
 
     private DistributionSummary nis(String sensor) {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.TopicPartition;
@@ -55,6 +56,7 @@ public final class Preflight {
             }
             partitions = Math.max(partitions, count);
         }
+        checkOtherInstances(inputs);
         Tracker tracker = new Tracker(plan);
         checkStoredTracks(tracker, partitions);
         Map<String, String> internal = new HashMap<>();
@@ -76,6 +78,16 @@ public final class Preflight {
                 ? room(cluster.settingsOf(JobTopology.repartition(application), internal))
                 : track;
         return new Limits(track, estimate, room(ofRejects), repartitioned);
+    }
+
+    // A group whose members want different topics rebalances for ever, in silence.
+    private void checkOtherInstances(List<String> inputs) throws IOException {
+        Set<String> theirs = cluster.topicsOf(application);
+        theirs.remove(JobTopology.repartition(application));
+        if (!theirs.isEmpty() && !theirs.equals(Set.copyOf(inputs))) {
+            throw new IOException("the application " + application + " is already running on " + theirs
+                    + ": stop it first, or give this stream its own application id");
+        }
     }
 
     // All of an application's tracks have one layout, so one of them tells it.

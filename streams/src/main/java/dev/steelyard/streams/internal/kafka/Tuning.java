@@ -52,7 +52,11 @@ public final class Tuning {
 
     /** Gives the instance a name that lasts as long as its state folder, under which it rejoins its group at once. */
     public static void nameInstance(Map<String, Object> settings, StreamsConfig config) throws IOException {
-        Path folder = Files.createDirectories(Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG)));
+        Path folder = Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG));
+        if (Files.isRegularFile(folder)) {
+            throw new IllegalArgumentException("the state folder " + folder + " is a file");
+        }
+        Files.createDirectories(folder);
         Path file = folder.resolve(config.getString(StreamsConfig.APPLICATION_ID_CONFIG) + ".instance");
         if (!Files.exists(file) || Files.size(file) == 0) {
             Files.writeString(file, UUID.randomUUID().toString());

@@ -85,7 +85,7 @@ public final class JsonDecoder {
                     : "the record has too long a name, number or text";
         } catch (IOException e) {
             String cause = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
-            row.fault = "the record is not valid JSON: " + String.valueOf(cause).split(" \\(|\n", 2)[0];
+            row.fault = "the record is not valid JSON: " + String.valueOf(cause).split(": was expecting| \\(|\n", 2)[0];
         }
         return row;
     }

@@ -33,8 +33,8 @@ public final class Spelling {
                 .min(Comparator.comparingInt(name -> distance(unknown, name)));
     }
 
-    // Levenshtein's, ignoring letter case.
-    private static int distance(String from, String to) {
+    /** Levenshtein's, ignoring letter case. */
+    public static int distance(String from, String to) {
         int[] row = IntStream.rangeClosed(0, to.length()).toArray();
         for (int i = 0; i < from.length(); i++) {
             int diagonal = row[0]++;
