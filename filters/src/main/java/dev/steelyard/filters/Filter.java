@@ -8,6 +8,7 @@ import dev.steelyard.filters.internal.gibbs.Shadow;
 import dev.steelyard.filters.internal.gibbs.Shadowing;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.kalman.KalmanEngine;
+import dev.steelyard.filters.internal.kalman.Shortcut;
 import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.LateReadingException;
 import dev.steelyard.models.Model;
@@ -41,8 +42,11 @@ public final class Filter {
     // Only a linear model has a diffuse start.
     private final @Nullable KalmanEngine starter;
     private final @Nullable Shadowing shadowing;
+    private final Shortcut[] shortcuts;
     private @Nullable Lookahead lookahead;
     private int lastChannel = -1;
+    // Which of the shortcuts took the last reading, if any did.
+    private int lastShortcut = -1;
 
     Filter(Setup setup, Engine engine) {
         this.setup = setup;
@@ -59,6 +63,7 @@ public final class Filter {
         boolean shadowed =
                 Stream.of(channels).anyMatch(each -> each.trust.loss().needsShadow());
         shadowing = shadowed && model.motion() instanceof GaussianMotion ? new Shadowing(setup, engine) : null;
+        shortcuts = !shadowed && engine instanceof KalmanEngine kalman ? kalman.shortcuts() : new Shortcut[0];
     }
 
     /** The model that it is bound to. */
@@ -134,24 +139,16 @@ public final class Filter {
     /** The same without allocating, for a hot loop. {@link #lastUpdate()} then has the details. */
     public Status observe(Belief belief, Reading reading) {
         lastChannel = -1;
-        Channel channel = channelOf(reading.sensor());
-        plan(belief, reading.seconds(), reading.nanos(), reading);
-        if (channel.load(reading)) {
-            engine.admit(channel);
-            engineOf(belief).observe(belief.estimate, step, channel);
-        } else if (step.moves()) {
-            engineOf(belief).predict(belief.estimate, step);
-        }
-        belief.logLikelihood += channel.outcome.used ? channel.outcome.logLikelihood : 0;
-        arrive(belief, reading.seconds(), reading.nanos(), channel);
-        lastChannel = channel.index;
-        return Update.statusOf(channel.outcome);
+        return takesShortcut(belief, reading) ? Status.UPDATED : weigh(belief, reading);
     }
 
     /** What the last call of {@code observe} did. Ask before the next call to this filter. */
     public Update lastUpdate() {
         if (lastChannel < 0) {
             throw new IllegalStateException("the last call to this filter was not a successful observe");
+        }
+        if (lastShortcut >= 0) {
+            shortcuts[lastShortcut].report();
         }
         return new Update(channels[lastChannel], engine.learnsNoise());
     }
@@ -221,7 +218,7 @@ public final class Filter {
     public Explanation explain(Belief belief, Reading reading) {
         Lookahead.requireGaussian(reading.sensor());
         Belief after = belief.copy();
-        observe(after, reading);
+        weigh(after, reading);
         Update update = lastUpdate();
         Channel channel = channels[lastChannel];
         lastChannel = -1;
@@ -242,6 +239,47 @@ public final class Filter {
         Belief belief = new Belief(layout, from, key.chars().asLongStream().reduce(0, RandomStream::mix));
         finishStart(belief);
         return belief;
+    }
+
+    private boolean takesShortcut(Belief belief, Reading reading) {
+        for (int i = 0; i < shortcuts.length; i++) {
+            Shortcut shortcut = shortcuts[i];
+            if (shortcut.sensor == reading.sensor()) {
+                if (belief.layout != layout) {
+                    layout.requireSame(belief.layout.description);
+                }
+                double dt = Interval.between(belief.seconds, belief.nanos, reading.seconds(), reading.nanos());
+                double logLikelihood =
+                        belief.shadow == null ? shortcut.take((Gaussian) belief.estimate, dt, reading) : Double.NaN;
+                if (Double.isNaN(logLikelihood)) {
+                    return false;
+                }
+                belief.logLikelihood += logLikelihood;
+                belief.seconds = reading.seconds();
+                belief.nanos = reading.nanos();
+                lastChannel = shortcut.index;
+                lastShortcut = i;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Status weigh(Belief belief, Reading reading) {
+        lastChannel = -1;
+        lastShortcut = -1;
+        Channel channel = channelOf(reading.sensor());
+        plan(belief, reading.seconds(), reading.nanos(), reading);
+        if (channel.load(reading)) {
+            engine.admit(channel);
+            engineOf(belief).observe(belief.estimate, step, channel);
+        } else if (step.moves()) {
+            engineOf(belief).predict(belief.estimate, step);
+        }
+        belief.logLikelihood += channel.outcome.used ? channel.outcome.logLikelihood : 0;
+        arrive(belief, reading.seconds(), reading.nanos(), channel);
+        lastChannel = channel.index;
+        return Update.statusOf(channel.outcome);
     }
 
     private Belief coast(Belief belief, double seconds, double nanos) {

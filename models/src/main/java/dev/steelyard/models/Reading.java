@@ -91,6 +91,10 @@ public final class Reading {
     /** Sets every component. */
     public Reading values(double... all) {
         requireSize(all.length, "values");
+        if (all.length <= 2) {
+            // A call to copy so few would be a tenth of a small filter's step.
+            return set(0, all[0]).set(all.length - 1, all[all.length - 1]);
+        }
         System.arraycopy(all, 0, values, 0, all.length);
         return this;
     }

@@ -1,43 +1,54 @@
 package dev.steelyard.bench.speed;
 
+import org.hipparchus.filtering.kalman.KalmanFilter;
 import org.hipparchus.filtering.kalman.Measurement;
 import org.hipparchus.filtering.kalman.ProcessEstimate;
 import org.hipparchus.filtering.kalman.linear.LinearEvolution;
 import org.hipparchus.filtering.kalman.linear.LinearKalmanFilter;
 import org.hipparchus.linear.ArrayRealVector;
 import org.hipparchus.linear.CholeskyDecomposer;
+import org.hipparchus.linear.MatrixDecomposer;
 import org.hipparchus.linear.MatrixUtils;
 import org.hipparchus.linear.RealMatrix;
 import org.hipparchus.linear.RealVector;
 
-/** Hipparchus's linear filter with its Cholesky decomposer. The model's matrices are built once. */
+/** Any of Hipparchus's filters. Matrices that do not change are built once, and readings are not copied. */
 final class HipparchusKalman implements Contender {
-    private final LinearKalmanFilter<Sample> filter;
-    private final RealMatrix r;
-    private double time;
+    // Its test of symmetry is off, since it refuses an entry of S that is rounding error around zero.
+    static final MatrixDecomposer CHOLESKY = new CholeskyDecomposer(2, 1e-15);
 
-    HipparchusKalman(DenseProblem problem) {
+    private final KalmanFilter<Sample> filter;
+    private final RealMatrix r;
+    private final int reported;
+    private final Clock clock;
+
+    record Sample(double getTime, RealVector getValue, RealMatrix getCovariance) implements Measurement {}
+
+    /** A step returns the mean of the reported state. */
+    HipparchusKalman(KalmanFilter<Sample> filter, double[][] r, int reported, Clock clock) {
+        this.filter = filter;
+        this.r = MatrixUtils.createRealMatrix(r);
+        this.reported = reported;
+        this.clock = clock;
+    }
+
+    static HipparchusKalman of(DenseProblem problem) {
         int n = problem.f.length;
-        r = MatrixUtils.createRealMatrix(problem.r);
         LinearEvolution evolution = new LinearEvolution(
                 MatrixUtils.createRealMatrix(problem.f),
                 null,
                 null,
                 MatrixUtils.createRealMatrix(problem.q),
                 MatrixUtils.createRealMatrix(problem.h));
-        filter = new LinearKalmanFilter<>(
-                new CholeskyDecomposer(1e-6, 1e-15),
-                sample -> evolution,
-                new ProcessEstimate(0, new ArrayRealVector(n), MatrixUtils.createRealIdentityMatrix(n)));
+        ProcessEstimate prior = new ProcessEstimate(0, new ArrayRealVector(n), MatrixUtils.createRealIdentityMatrix(n));
+        return new HipparchusKalman(
+                new LinearKalmanFilter<>(CHOLESKY, sample -> evolution, prior), problem.r, 0, new Clock(1));
     }
 
     @Override
     public double step(double[] reading) {
-        time++;
-        return filter.estimationStep(new Sample(time, new ArrayRealVector(reading, false), r))
+        return filter.estimationStep(new Sample(clock.tick(), new ArrayRealVector(reading, false), r))
                 .getState()
-                .getEntry(0);
+                .getEntry(reported);
     }
-
-    private record Sample(double getTime, RealVector getValue, RealMatrix getCovariance) implements Measurement {}
 }

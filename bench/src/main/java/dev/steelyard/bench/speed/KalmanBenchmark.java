@@ -1,44 +1,38 @@
 package dev.steelyard.bench.speed;
 
-import dev.steelyard.filters.Filters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** One predict and update, on dense matrices. */
+/** One predict and update. */
 @State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH calls setUp
 public class KalmanBenchmark {
-    /** States x components. */
-    @Param("4x2")
-    public String size;
+    /** The name of a {@link KalmanCase}. */
+    @Param({"1x1", "4x2", "6x3", "9x3", "15x6", "50x20", "fixed-dt", "varying-dt", "extended", "unscented"})
+    public String problem;
 
     /** Which library; self-tuning is Steelyard's, to show what that filter costs in plain steps. */
-    @Param({"hipparchus", "ejml", "steelyard", "self-tuning"})
+    @Param({"ejml", "steelyard", "hipparchus", "self-tuning"})
     public String library;
 
     private double[][] readings;
     private Contender contender;
     private int next;
 
-    static Contender contender(String library, DenseProblem problem) {
-        return switch (library) {
-            case "steelyard" -> new SteelyardContender(Filters.kalman(), problem.model);
-            case "self-tuning" -> new SteelyardContender(Filters.selfTuning(), problem.model);
-            case "hipparchus" -> new HipparchusKalman(problem);
-            case "ejml" -> new EjmlKalman(problem);
-            default -> throw new IllegalArgumentException("no library is named " + library);
-        };
+    /** Whether the table has a row for this pair: EJML runs the dense cases, Hipparchus the others, and all run 4x2. */
+    static boolean isInTable(String problem, String library) {
+        String peer = Character.isDigit(problem.charAt(0)) ? "ejml" : "hipparchus";
+        return problem.equals("4x2") || library.equals("steelyard") || library.equals(peer);
     }
 
     @Setup
     public void setUp() {
-        String[] sizes = size.split("x", 2);
-        DenseProblem problem = new DenseProblem(Integer.parseInt(sizes[0]), Integer.parseInt(sizes[1]));
-        readings = problem.readings;
-        contender = contender(library, problem);
+        KalmanCase chosen = KalmanCase.named(problem);
+        readings = chosen.readings();
+        contender = chosen.start(library);
     }
 
     @Benchmark

@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
 import org.openjdk.jmh.runner.options.Options;
@@ -28,79 +28,102 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * speed drifts, so the forks take turns, and each is compared with Steelyard's of the same round.
  */
 public final class SpeedTable {
-    private static final String LIBRARY = "library";
     private static final String OURS = "steelyard";
-    private static final int ROUNDS = 8;
-    private static final TimeValue ITERATION = TimeValue.milliseconds(600);
+    private static final int ROUNDS = 5;
+    private static final int WARM_UPS = 7;
+    private static final int MEASUREMENTS = 3;
+    private static final TimeValue ITERATION = TimeValue.milliseconds(200);
+    private static final String ROW = "%-48s %-12s %14s %10s   %s%n";
 
     private SpeedTable() {}
 
-    /** Takes JMH's own options, such as a pattern of benchmarks. Its {@code -f} is the number of rounds. */
+    /**
+     * Takes {@code quick}, for a single round, and then JMH's own options, such as a pattern of benchmarks. Its
+     * {@code -f} is the number of rounds.
+     */
     public static void main(String[] arguments) throws RunnerException, CommandLineOptionException {
-        CommandLineOptions given = new CommandLineOptions(arguments);
-        int rounds = given.getForkCount().orElse(ROUNDS);
-        Map<String, Map<String, List<RunResult>>> cases = new TreeMap<>();
+        boolean quick = arguments.length > 0 && arguments[0].equals("quick");
+        Options given = new CommandLineOptions(Arrays.copyOfRange(arguments, quick ? 1 : 0, arguments.length));
+        int rounds = given.getForkCount().orElse(quick ? 1 : ROUNDS);
+        List<Entry> entries = Entry.selected(given);
+        if (entries.isEmpty()) {
+            throw new CommandLineOptionException("no benchmark matches " + String.join(" ", arguments));
+        }
+        Map<String, Map<String, List<RunResult>>> cases = new LinkedHashMap<>();
         for (int round = 1; round <= rounds; round++) {
             System.err.println("Round " + round + " of " + rounds);
-            for (RunResult result : new Runner(oneRound(given)).run()) {
-                cases.computeIfAbsent(caseOf(result), name -> new LinkedHashMap<>())
-                        .computeIfAbsent(result.getParams().getParam(LIBRARY), library -> new ArrayList<>())
-                        .add(result);
+            for (Entry entry : entries) {
+                cases.computeIfAbsent(entry.caseName(), name -> new LinkedHashMap<>())
+                        .computeIfAbsent(entry.library(), library -> new ArrayList<>())
+                        .add(new Runner(oneFork(entry, given)).runSingle());
             }
         }
-        System.out.printf("%-28s %-12s %12s %10s   %s%n", "case", LIBRARY, "ns a step", "bytes", "time / Steelyard's");
-        cases.forEach((name, libraries) -> libraries.forEach((library, results) -> System.out.printf(
-                Locale.ROOT,
-                "%-28s %-12s %,12.0f %,10.0f   %s%n",
-                name,
-                library,
-                mean(results.stream().mapToDouble(SpeedTable::nanos)),
-                mean(results.stream().mapToDouble(SpeedTable::bytes)),
-                library.equals(OURS) || !libraries.containsKey(OURS) ? "" : ratio(results, libraries.get(OURS)))));
+        System.out.printf(ROW, "case", "library", "ns a step", "bytes", "time / Steelyard's");
+        cases.forEach(SpeedTable::print);
+        if (rounds == 1) {
+            System.out.println("With one round, the errors leave out the drift from one JVM to the next.");
+        }
     }
 
-    private static Options oneRound(CommandLineOptions given) {
-        return new OptionsBuilder()
+    /** The geometric mean of the ratios of paired times, and its standard error. */
+    static String ratio(double[] theirs, double[] ours) {
+        double[] logs = new double[ours.length];
+        Arrays.setAll(logs, i -> Math.log(theirs[i] / ours[i]));
+        double centre = mean(Arrays.stream(logs));
+        double error = Math.sqrt(mean(Arrays.stream(logs).map(log -> Math.pow(log - centre, 2))) / (logs.length - 1));
+        String ratio = withError(Math.exp(centre), error);
+        return centre < 0 ? ratio + " (" + withError(Math.exp(-centre), error) + " times as fast)" : ratio;
+    }
+
+    private static Options oneFork(Entry entry, Options given) {
+        ChainedOptionsBuilder options = new OptionsBuilder()
                 .parent(given)
+                .exclude("^(?!" + Pattern.quote(entry.method()) + "$)")
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)
-                .warmupIterations(given.getWarmupIterations().orElse(3))
+                .warmupIterations(given.getWarmupIterations().orElse(WARM_UPS))
                 .warmupTime(given.getWarmupTime().orElse(ITERATION))
-                .measurementIterations(given.getMeasurementIterations().orElse(2))
+                .measurementIterations(given.getMeasurementIterations().orElse(MEASUREMENTS))
                 .measurementTime(given.getMeasurementTime().orElse(ITERATION))
                 .verbosity(given.verbosity().orElse(VerboseMode.SILENT))
                 // A fixed, touched heap, so that peers that allocate do not pay for first page faults.
-                .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
+                .jvmArgsAppend("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch")
                 .addProfiler(GCProfiler.class)
-                .shouldFailOnError(true)
-                .build();
+                .shouldFailOnError(true);
+        entry.parameters().forEach(options::param);
+        return options.build();
     }
 
-    private static String caseOf(RunResult result) {
-        String benchmark = result.getParams().getBenchmark().replaceAll(".*\\.(\\w+)Benchmark\\..*", "$1");
-        return result.getParams().getParamsKeys().stream()
-                .filter(key -> !key.equals(LIBRARY))
-                .map(key -> " " + key + "=" + result.getParams().getParam(key))
-                .collect(Collectors.joining("", benchmark, ""));
+    private static void print(String name, Map<String, List<RunResult>> libraries) {
+        List<RunResult> ours = libraries.get(OURS);
+        libraries.forEach((library, results) -> System.out.printf(
+                ROW,
+                name,
+                library,
+                String.format(Locale.ROOT, "%,.1f", mean(Arrays.stream(nanos(results)))),
+                String.format(Locale.ROOT, "%,.0f", mean(results.stream().mapToDouble(SpeedTable::bytes))),
+                ours == null || library.equals(OURS) ? "" : ratio(nanos(results), nanos(ours))));
     }
 
-    /** The geometric mean over the rounds, and its standard error. */
-    private static String ratio(List<RunResult> theirs, List<RunResult> ours) {
-        double[] logs = new double[ours.size()];
-        Arrays.setAll(logs, round -> Math.log(nanos(theirs.get(round)) / nanos(ours.get(round))));
-        double centre = mean(Arrays.stream(logs));
-        double error = Math.sqrt(mean(Arrays.stream(logs).map(log -> Math.pow(log - centre, 2))) / (logs.length - 1));
-        return String.format(Locale.ROOT, "%.2f +/- %.2f", Math.exp(centre), Math.exp(centre) * error);
-    }
-
-    private static double nanos(RunResult result) {
-        return result.getPrimaryResult().getScore();
+    /** Each round's time or, if there is only one, each of its iterations'. */
+    private static double[] nanos(List<RunResult> rounds) {
+        return rounds.size() > 1
+                ? rounds.stream()
+                        .mapToDouble(round -> round.getPrimaryResult().getScore())
+                        .toArray()
+                : rounds.get(0).getAggregatedResult().getIterationResults().stream()
+                        .mapToDouble(iteration -> iteration.getPrimaryResult().getScore())
+                        .toArray();
     }
 
     private static double bytes(RunResult result) {
         return Objects.requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
                 .getScore();
+    }
+
+    private static String withError(double value, double share) {
+        return String.format(Locale.ROOT, "%.2f +/- %.2f", value, value * share);
     }
 
     private static double mean(DoubleStream values) {

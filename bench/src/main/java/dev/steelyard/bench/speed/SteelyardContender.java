@@ -11,20 +11,24 @@ final class SteelyardContender implements Contender {
     private final Filter filter;
     private final Belief belief;
     private final Reading reading;
-    private double time;
+    private final Clock clock;
 
     SteelyardContender(Method method, Model model) {
+        this(method, model, new Clock(1));
+    }
+
+    SteelyardContender(Method method, Model model, Clock clock) {
+        this.clock = clock;
         filter = method.bind(model);
         belief = filter.start();
         reading = Reading.of(model.sensors().get(0));
         // The peers predict before their first reading.
-        filter.predict(belief, time);
+        filter.predict(belief, 0);
     }
 
     @Override
     public double step(double[] values) {
-        time++;
-        filter.observe(belief, reading.at(time).values(values));
+        filter.observe(belief, reading.at(clock.tick()).values(values));
         return belief.mean(0);
     }
 }

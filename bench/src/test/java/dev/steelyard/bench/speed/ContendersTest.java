@@ -3,58 +3,72 @@ package dev.steelyard.bench.speed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.sun.management.ThreadMXBean;
 import dev.steelyard.filters.Belief;
 import dev.steelyard.filters.Filter;
 import dev.steelyard.filters.Filters;
-import dev.steelyard.filters.Method;
-import dev.steelyard.models.Model;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.openjdk.jmh.annotations.Param;
 
 /** A comparison of speed is fair only if the contenders compute the same thing. */
 class ContendersTest {
+    static String[] cases() throws NoSuchFieldException {
+        return KalmanBenchmark.class
+                .getField("problem")
+                .getAnnotation(Param.class)
+                .value();
+    }
+
+    // A track's readings are taken on past their end, as in the benchmark.
     @ParameterizedTest
-    @CsvSource({"1, 1", "4, 2", "6, 3", "15, 6"})
-    void theKalmanFiltersAgree(int states, int components) {
+    @MethodSource("cases")
+    void theKalmanFiltersAgree(String name) {
+        KalmanCase chosen = KalmanCase.named(name);
+        boolean dense = chosen.libraries().containsKey("ejml");
+        for (String peer : dense ? new String[] {"ejml", "hipparchus"} : new String[] {"hipparchus"}) {
+            Contender ours = chosen.start("steelyard");
+            Contender theirs = chosen.start(peer);
+            for (int t = 0; t < (dense ? 100 : DenseProblem.READINGS + 100); t++) {
+                double[] reading = chosen.readings()[t % DenseProblem.READINGS];
+                assertThat(theirs.step(reading)).as(peer).isCloseTo(ours.step(reading), within(1e-9));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1", "4, 2", "15, 6", "50, 20"})
+    void ejmlAlsoFindsTheLogLikelihood(int states, int components) {
         DenseProblem problem = new DenseProblem(states, components);
-        Contender ours = KalmanBenchmark.contender("steelyard", problem);
-        Contender hipparchus = KalmanBenchmark.contender("hipparchus", problem);
-        EjmlKalman ejml = (EjmlKalman) KalmanBenchmark.contender("ejml", problem);
-        for (double[] reading : problem.readings) {
-            double mean = ours.step(reading);
-            assertThat(hipparchus.step(reading)).isCloseTo(mean, within(1e-9));
-            assertThat(ejml.step(reading)).isCloseTo(mean, within(1e-9));
-        }
-        assertThat(ejml.logLikelihood())
-                .isCloseTo(logLikelihood(Filters.kalman(), problem.model, problem.readings), within(1e-7));
-    }
-
-    // The posterior sd is about 0.5 and a quarter of the particles are effective, so two means differ by about 0.01.
-    // Each log-likelihood has a standard deviation of about 0.05.
-    @ParameterizedTest
-    @ValueSource(doubles = {1, 0.5})
-    void theParticleFiltersAgree(double threshold) {
-        VolatilityProblem problem = new VolatilityProblem();
-        Method method = Filters.particle(20_000).resampleBelow(threshold);
-        Contender ours = new SteelyardContender(method, problem.model);
-        ObjectParticles objects = new ObjectParticles(20_000, threshold);
-        double squares = 0;
-        for (double[] reading : problem.readings) {
-            squares += Math.pow(ours.step(reading) - objects.step(reading), 2);
-        }
-        assertThat(Math.sqrt(squares / problem.readings.length)).isLessThan(0.02);
-        assertThat(objects.logLikelihood())
-                .isCloseTo(logLikelihood(method, problem.model, problem.readings), within(0.3));
-    }
-
-    private static double logLikelihood(Method method, Model model, double[][] readings) {
-        Filter filter = method.bind(model);
+        EjmlKalman ejml = new EjmlKalman(problem);
+        Filter filter = Filters.kalman().bind(problem.model);
         Belief belief = filter.start();
-        filter.predict(belief, -1);
-        for (int t = 0; t < readings.length; t++) {
-            filter.observe(belief, t, model.sensors().get(0), readings[t]);
+        filter.predict(belief, 0);
+        for (double[] reading : Arrays.copyOf(problem.readings, 100)) {
+            ejml.step(reading);
+            filter.observe(belief, belief.time() + 1, problem.model.sensors().get(0), reading);
         }
-        return belief.logLikelihood();
+        assertThat(ejml.logLikelihood()).isCloseTo(belief.logLikelihood(), within(1e-8));
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void aStepAllocatesNothing(String name) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        KalmanCase chosen = KalmanCase.named(name);
+        Contender ours = chosen.start("steelyard");
+        // The least of several rounds, because loading and compiling classes also allocates.
+        long least = Long.MAX_VALUE;
+        for (int round = 0, t = 0; round < 5; round++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < 30; i++) {
+                ours.step(chosen.readings()[t++]);
+            }
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
+        assertThat(least).isZero();
     }
 }

@@ -41,7 +41,8 @@ public final class Outcome {
         variance = new double[size];
     }
 
-    void clear() {
+    /** Makes it the outcome of no reading, but for its arrays. */
+    public void clear() {
         used = false;
         gated = false;
         logLikelihood = 0;
@@ -65,7 +66,12 @@ public final class Outcome {
     public void score(int components, double distance, double logDeterminant) {
         dof = components;
         nis = distance;
-        logLikelihood = 0 - 0.5 * (components * Measurement.LOG_TWO_PI + logDeterminant + distance);
+        logLikelihood = logDensity(components, distance, logDeterminant);
+    }
+
+    /** ln N(e; 0, S), from e' S^-1 e and ln |S|. */
+    public static double logDensity(int components, double distance, double logDeterminant) {
+        return 0 - 0.5 * (components * Measurement.LOG_TWO_PI + distance + logDeterminant);
     }
 
     /** Sets the residuals, NIS and dof from the innovation, whose covariance is the factored one times a scale. */

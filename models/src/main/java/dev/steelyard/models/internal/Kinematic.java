@@ -2,6 +2,7 @@ package dev.steelyard.models.internal;
 
 import dev.steelyard.models.LinearMotion;
 import dev.steelyard.models.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -22,8 +23,11 @@ public final class Kinematic implements LinearMotion {
     private final List<String> states;
     private final int axes;
     private final int derivatives;
-    private final double[] density;
+    private final Term[] terms;
     private final Set<String> angles;
+
+    /** An entry of F or of Q's factors: a coefficient times a power of dt. */
+    private record Term(boolean ofF, int row, int column, double coefficient, int power) {}
 
     /** The states are the axes, then each of so many derivatives of them. */
     public Kinematic(List<String> axes, int derivatives, double[][] density) {
@@ -35,7 +39,7 @@ public final class Kinematic implements LinearMotion {
         Checks.stateCount(states.size());
         this.axes = axes.size();
         this.derivatives = derivatives;
-        this.density = Ud.factor(Checks.covariance("q", density, axes.size()));
+        this.terms = terms(Ud.factor(Checks.covariance("q", density, axes.size())));
         this.angles = Set.of();
     }
 
@@ -43,7 +47,7 @@ public final class Kinematic implements LinearMotion {
         this.states = other.states;
         this.axes = other.axes;
         this.derivatives = other.derivatives;
-        this.density = other.density;
+        this.terms = other.terms;
         this.angles = angles;
     }
 
@@ -109,23 +113,45 @@ public final class Kinematic implements LinearMotion {
         return Ud.covariance(new Transition(this, states.size()).over(dt).noise, states.size());
     }
 
-    /** Writes the entries of F (with rows of the given length) and of Q's factors that are not always zero. */
+    /** Writes over an identity F (with rows of the given length) and over zero factors of Q. */
     void discretise(double dt, double[] f, int rowLength, double[] noise) {
-        double oddPower = dt;
-        for (int j = 0; j <= derivatives; j++, oddPower *= dt * dt) {
+        double square = dt * dt;
+        for (Term term : terms) {
+            double entry = term.coefficient
+                    * switch (term.power) {
+                        case 0 -> 1;
+                        case 1 -> dt;
+                        case 2 -> square;
+                        case 3 -> dt * square;
+                        default -> dt * square * square;
+                    };
+            if (term.ofF) {
+                f[term.row * rowLength + term.column] = entry;
+            } else {
+                noise[Ud.at(term.row, term.column)] = entry;
+            }
+        }
+    }
+
+    private Term[] terms(double[] density) {
+        List<Term> all = new ArrayList<>();
+        for (int j = 0; j <= derivatives; j++) {
             int column = (derivatives - j) * axes;
-            double power = 1;
-            for (int i = j; i <= derivatives; i++, power *= dt) {
+            for (int i = j; i <= derivatives; i++) {
                 int row = (derivatives - i) * axes;
                 for (int b = 0; b < axes; b++) {
-                    f[(row + b) * rowLength + column + b] = TAYLOR[i - j] * power;
                     for (int a = 0; a < b; a++) {
-                        noise[Ud.at(row + a, column + b)] = UNIT[i][j] * power * density[Ud.at(a, b)];
+                        all.add(new Term(false, row + a, column + b, UNIT[i][j] * density[Ud.at(a, b)], i - j));
                     }
-                    noise[Ud.at(row + b, column + b)] =
-                            i == j ? VARIANCE[j] * oddPower * density[Ud.at(b, b)] : UNIT[i][j] * power;
+                    if (i == j) {
+                        all.add(new Term(false, row + b, column + b, VARIANCE[j] * density[Ud.at(b, b)], 2 * j + 1));
+                    } else {
+                        all.add(new Term(false, row + b, column + b, UNIT[i][j], i - j));
+                        all.add(new Term(true, row + b, column + b, TAYLOR[i - j], i - j));
+                    }
                 }
             }
         }
+        return all.stream().filter(term -> term.coefficient != 0).toArray(Term[]::new);
     }
 }

@@ -47,7 +47,7 @@ public final class Correction {
             ud = posterior.ud;
             moved = shift;
             int component = rows.noise.order[k];
-            outcome.innovation[component] = rows.residual[component];
+            outcome.innovation[component] = rows.surprise(k, prior);
             outcome.residual[component] = residual;
             outcome.variance[component] = alpha;
             if (alpha > 0 && alpha < Double.POSITIVE_INFINITY) {

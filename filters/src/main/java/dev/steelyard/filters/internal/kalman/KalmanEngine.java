@@ -6,19 +6,30 @@ import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.gibbs.GibbsUpdate;
 import dev.steelyard.models.internal.Interval;
+import dev.steelyard.models.internal.Transition;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 
 /** The Kalman filter, under any loss. It also runs every other filter's diffuse start. */
 public final class KalmanEngine implements Engine {
-    private final int size;
+    private final Setup setup;
     private final Recursion recursion;
     private final GibbsUpdate update;
 
     /** For a Gaussian model. */
     public KalmanEngine(Setup setup) {
-        size = setup.states();
+        this.setup = setup;
         recursion = new Recursion(setup);
         update = new GibbsUpdate(recursion, setup);
+    }
+
+    /** A quicker way to observe ordinary readings, for each sensor that has one. */
+    public Shortcut[] shortcuts() {
+        Transition transition = recursion.transition();
+        return setup.channels().stream()
+                .map(channel -> transition == null ? null : Shortcut.of(setup, transition, channel))
+                .filter(Objects::nonNull)
+                .toArray(Shortcut[]::new);
     }
 
     @Override
@@ -42,7 +53,6 @@ public final class KalmanEngine implements Engine {
         Gaussian state = (Gaussian) estimate;
         Gaussian predicted = recursion.predict(state, step, 1);
         if (recursion.absorb(predicted, channel, state)) {
-            channel.outcome.used = true;
             return;
         }
         Gaussian posterior = update.weigh(predicted, channel);
@@ -61,6 +71,6 @@ public final class KalmanEngine implements Engine {
 
     @Override
     public Estimate read(ByteBuffer bytes) {
-        return Gaussian.read(bytes, size);
+        return Gaussian.read(bytes, setup.states());
     }
 }

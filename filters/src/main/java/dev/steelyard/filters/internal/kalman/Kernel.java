@@ -1,7 +1,5 @@
 package dev.steelyard.filters.internal.kalman;
 
-import dev.steelyard.filters.internal.Outcome;
-
 /** The arithmetic of a Kalman step for one state size, on flat matrices and packed UD factors. */
 public interface Kernel {
     /** Straight-line code for a small size, and loops otherwise. A kernel serves one thread. */
@@ -39,12 +37,10 @@ public interface Kernel {
     void predict(double[] f, double[] noise, double[] ud, double[] next);
 
     /**
-     * The commonest update in one pass: all of a linear sensor's scalars, into another Gaussian or the prior itself. It
-     * gives up, having written no Gaussian, at an exact scalar, a closed gate or an overflow, or if it has no such pass.
+     * The plain update in one pass: all the rows of a reading, into another Gaussian or the prior itself. It returns the
+     * log-likelihood. At an exact scalar, a closed gate or an overflow it returns NaN, and has written no Gaussian.
      */
-    default boolean absorb(Gaussian prior, Scalars rows, double gate, Outcome outcome, Gaussian into) {
-        return false;
-    }
+    double absorb(Gaussian prior, Row first, double gate, Gaussian into);
 
     /**
      * Weighs one scalar reading h x + N(0, r). It writes the factors of P - K h P, which may replace those of P, and

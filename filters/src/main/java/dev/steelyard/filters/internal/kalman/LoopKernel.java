@@ -2,13 +2,17 @@ package dev.steelyard.filters.internal.kalman;
 
 import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.Ud;
+import org.jspecify.annotations.Nullable;
 
-/** Thornton's predict and Bierman's update, for any state size. KernelWriter unrolls the same arithmetic. */
-final class LoopKernel implements Kernel {
+/** Thornton's predict and Bierman's update, for any state size. KernelWriter's kernels unroll the same arithmetic. */
+class LoopKernel implements Kernel {
     private final int n;
     private final double[][] w;
     private final double[] weights;
     private final double[] floors;
+    // These are large, and most kernels never need them.
+    private @Nullable Gram gram;
+    private @Nullable Absorber absorber;
 
     LoopKernel(int n) {
         this.n = n;
@@ -102,9 +106,30 @@ final class LoopKernel implements Kernel {
         return true;
     }
 
-    // F P F' + Q = W diag(D, Dq) W', with W = [F U | Uq].
     @Override
     public void predict(double[] f, double[] noise, double[] ud, double[] next) {
+        if (gram == null) {
+            gram = new Gram(n);
+        }
+        if (!gram.predict(f, noise, ud, next)) {
+            orthogonalise(f, noise, ud, next);
+        }
+    }
+
+    @Override
+    public double absorb(Gaussian prior, Row first, double gate, Gaussian into) {
+        if (absorber == null) {
+            absorber = newAbsorber();
+        }
+        return absorber.absorb(prior, first, gate, into);
+    }
+
+    Absorber newAbsorber() {
+        return new Sweep(this, n);
+    }
+
+    /** Thornton's predict, which forms no covariance: F P F' + Q = W diag(D, Dq) W', with W = [F U | Uq]. */
+    void orthogonalise(double[] f, double[] noise, double[] ud, double[] next) {
         for (int k = 0; k < n; k++) {
             int column = Ud.at(0, k);
             weights[k] = ud[column + k];

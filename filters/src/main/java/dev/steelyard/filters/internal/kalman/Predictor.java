@@ -18,10 +18,11 @@ public final class Predictor {
     // A blow lasts this share of its step.
     private static final double INSTANT = 1e-6;
 
+    final @Nullable Transition transition;
+
     private final Kernel kernel;
     private final GaussianMotion motion;
     private final int size;
-    private final @Nullable Transition transition;
     private final @Nullable Regression regression;
     private final MotionFunction function;
     private final ProcessNoise processNoise;

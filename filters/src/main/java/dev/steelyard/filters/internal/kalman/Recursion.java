@@ -8,6 +8,7 @@ import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Interval;
 import dev.steelyard.models.internal.Matrices;
+import dev.steelyard.models.internal.Transition;
 import dev.steelyard.models.internal.Ud;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,7 @@ public final class Recursion {
     public Scalars prepare(Gaussian prior, Channel channel) {
         Scalars rows = rows(channel);
         rows.expand(prior.mean, prior.ud);
-        rows.prepare(prior, kernel);
+        rows.prepare(prior);
         if (rows.iterations > 1) {
             iterate(prior, rows);
         }
@@ -85,12 +86,22 @@ public final class Recursion {
 
     /** Weighs and commits at once, if the reading is an ordinary one and is used. Otherwise the estimate is as it was. */
     boolean absorb(Gaussian prior, Channel channel, Gaussian estimate) {
-        Scalars rows = rows(channel);
-        return channel.isPlain
-                && channel.eta == 1
-                && estimate.isDetermined()
-                && rows.isReadyAndLinear()
-                && kernel.absorb(prior, rows, channel.trust.gate(), channel.outcome, estimate);
+        if (!channel.isPlain || channel.eta != 1 || !estimate.isDetermined()) {
+            return false;
+        }
+        Row first = prepare(prior, channel).first();
+        double logLikelihood = kernel.absorb(prior, first, channel.trust.gate(), estimate);
+        if (Double.isNaN(logLikelihood)) {
+            return false;
+        }
+        first.report(logLikelihood, channel.outcome);
+        return true;
+    }
+
+    /** The linear motion's transition, which serves every step; null if the motion is not linear. */
+    @Nullable
+    Transition transition() {
+        return predictor == null ? null : predictor.transition;
     }
 
     /** The channel's reading as it was last prepared. */
@@ -147,7 +158,7 @@ public final class Recursion {
                 return;
             }
             rows.expand(direction, prior.ud);
-            rows.prepare(prior, kernel);
+            rows.prepare(prior);
         }
     }
 }

@@ -29,9 +29,6 @@ public final class Scalars {
     /** The gain that each scalar update used. */
     public final double[][] gain;
 
-    /** The reading less its prediction, by component; NaN where either is unknown. */
-    final double[] residual;
-
     final Channel channel;
     final Measurement measurement;
     final Ldl noise;
@@ -39,17 +36,21 @@ public final class Scalars {
     final int iterations;
 
     private final @Nullable Regression regression;
+    private final Row[] rows;
     private final boolean[] isAngle;
     // Where the sensor was last expanded, and scratch for the way from there.
     private final double[] point;
     private final double[] away;
     private final double[] widened;
+    private final double[] parts;
     private final double[][] ownPart;
+    private final Kernel kernel;
     private long version = -1;
 
     Scalars(Setup setup, Channel channel) {
         int size = channel.size;
         this.channel = channel;
+        kernel = Kernel.of(setup.states());
         measurement = channel.measurement();
         if (channel.sensor instanceof LinearSensor linear) {
             regression = null;
@@ -73,9 +74,10 @@ public final class Scalars {
         isAngle = new boolean[size];
         Arrays.stream(measurement.angles).forEach(i -> isAngle[i] = true);
         independent = new double[size][setup.states()];
+        rows = Arrays.stream(independent).map(Row::new).toArray(Row[]::new);
         gain = new double[size][setup.states()];
         innovation = new double[size];
-        residual = new double[size];
+        parts = new double[size];
         point = new double[setup.states()];
         away = new double[setup.states()];
         widened = new double[size * size];
@@ -120,33 +122,33 @@ public final class Scalars {
         return sum;
     }
 
-    /** Whether the reading in hand is linear in the state, with no angle to wrap. If so, the rows are ready for it. */
-    boolean isReadyAndLinear() {
-        if (regression != null || measurement.angles.length > 0) {
-            return false;
-        }
-        if (version != measurement.version()) {
-            refresh();
-        }
-        return true;
+    /** The scalars as last prepared, in order. */
+    Row first() {
+        return rows[0];
     }
 
     /** Finds the innovations of the reading in hand against this prediction, under the last expansion. */
-    void prepare(Gaussian predicted, Kernel kernel) {
+    void prepare(Gaussian predicted) {
         if (regression != null || version != measurement.version()) {
             refresh();
         }
-        for (int k = 0; k < noise.count(); k++) {
-            int i = noise.order[k];
-            double part = measurement.values[i]
-                    - (regression == null ? kernel.dot(h[i], predicted.mean) : read(i, predicted.mean));
-            part = isAngle[i] ? Angles.wrap(part) : part;
-            residual[i] = predicted.determines(h[i]) ? part : Double.NaN;
-            for (int j = 0; j < k; j++) {
-                part -= noise.lower[i][j] * innovation[j];
-            }
-            innovation[k] = part;
+        if (regression != null) {
+            kernel.addScaled(predicted.mean, -1, point, away);
         }
+        int place = 0;
+        for (Row row = rows[0]; row != null; row = row.next) {
+            int i = row.component;
+            double e = measurement.values[i]
+                    - (regression == null
+                            ? kernel.dot(row.h, predicted.mean)
+                            : regression.value[i] + kernel.dot(row.h, away));
+            innovation[place++] = row.innovate(isAngle[i] ? Angles.wrap(e) : e, rows[0]);
+        }
+    }
+
+    /** The k-th scalar's component less its prediction; NaN if that is unknown. */
+    double surprise(int k, Gaussian predicted) {
+        return predicted.determines(rows[k].h) ? rows[k].surprise : Double.NaN;
     }
 
     /** The size of the terms that make up the k-th innovation, to which its rounding error is relative. */
@@ -172,14 +174,19 @@ public final class Scalars {
         }
         for (int k = 0; k < noise.count(); k++) {
             int i = noise.order[k];
-            for (int s = 0; s < h[i].length; s++) {
-                double entry = h[i][s];
-                for (int j = 0; j < k; j++) {
-                    entry -= noise.lower[i][j] * independent[j][s];
+            Row row = rows[k];
+            row.standFor(i, h[i], noise.lower[i], k + 1 < noise.count() ? rows[k + 1] : null);
+            row.variance = noise.variance[k];
+            kernel.scale(1, row.h, row.independent);
+            int place = 0;
+            for (Row earlier = rows[0]; earlier != row; earlier = rows[++place]) {
+                kernel.addScaled(row.independent, -row.lower[place], earlier.independent, row.independent);
+            }
+            // An exact reading that repeats others must see nothing, not their rounding error.
+            for (int s = 0; row.variance == 0 && s < row.h.length; s++) {
+                if (Math.abs(row.independent[s]) <= ROUNDING * Math.abs(row.h[s])) {
+                    row.independent[s] = 0;
                 }
-                // An exact reading that repeats others must see nothing, not their rounding error.
-                boolean cancelled = noise.variance[k] == 0 && Math.abs(entry) <= ROUNDING * Math.abs(h[i][s]);
-                independent[k][s] = cancelled ? 0 : entry;
             }
         }
     }
@@ -195,9 +202,9 @@ public final class Scalars {
         }
         noise.factor(widened, measurement.present);
         for (double[] row : ownPart) {
-            noise.decorrelate(row, residual);
+            noise.decorrelate(row, parts);
             for (int k = 0; k < noise.count(); k++) {
-                row[k] = noise.variance[k] == 0 ? 0 : residual[k] / noise.variance[k];
+                row[k] = noise.variance[k] == 0 ? 0 : parts[k] / noise.variance[k];
             }
         }
     }

@@ -1,0 +1,41 @@
+package dev.steelyard.filters.internal.kalman;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Outcome;
+import dev.steelyard.models.internal.Transition;
+import dev.steelyard.models.internal.Ud;
+
+/** The shortcut for one state and one component, whose arithmetic is less work than a call to a kernel. */
+final class ScalarShortcut extends Shortcut {
+    private final double h;
+
+    ScalarShortcut(Transition transition, Channel channel, Row first) {
+        super(transition, channel, first);
+        h = first.h[0];
+    }
+
+    static boolean suits(Row first) {
+        return first.h.length == 1 && first.next == null && first.variance > Ud.TINY;
+    }
+
+    @Override
+    double step(Gaussian state) {
+        double f = transition.f[0];
+        double mean = f * state.mean[0];
+        double variance = f * (state.ud[0] * f) + transition.noise[0];
+        double e = first.value - h * mean;
+        double reach = variance * h;
+        double alpha = first.variance + reach * h;
+        double inverse = 1 / alpha;
+        double pull = e * inverse;
+        double nis = e * pull;
+        mean += pull * reach;
+        if (!(variance > Ud.TINY && LogProduct.isSafe(alpha) && nis <= gate && Double.isFinite(mean + nis))) {
+            return super.step(state);
+        }
+        state.mean[0] = mean;
+        state.ud[0] = variance * (first.variance * inverse);
+        first.weighed(e, alpha);
+        return Outcome.logDensity(1, nis, LogProduct.log(alpha));
+    }
+}

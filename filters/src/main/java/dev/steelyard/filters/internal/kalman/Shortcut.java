@@ -1,0 +1,116 @@
+package dev.steelyard.filters.internal.kalman;
+
+import dev.steelyard.filters.internal.Channel;
+import dev.steelyard.filters.internal.Setup;
+import dev.steelyard.models.LinearSensor;
+import dev.steelyard.models.Reading;
+import dev.steelyard.models.Sensor;
+import dev.steelyard.models.internal.Transition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The commonest step, with all that does not depend on the reading worked out once: a plain Kalman filter, a linear
+ * model with no controls, the sensor's own noise and no component missing. Anything else, faults included, is left to
+ * the general path. That choice depends on the belief and the reading alone, so the bits do too.
+ */
+public class Shortcut {
+    public final Sensor sensor;
+    /** The sensor's place in the model. */
+    public final int index;
+
+    final Transition transition;
+    final Row first;
+    final double gate;
+
+    private final Channel channel;
+    private final Kernel kernel;
+    private final Gaussian predicted;
+    private double logLikelihood;
+
+    Shortcut(Transition transition, Channel channel, Row first) {
+        this.transition = transition;
+        this.channel = channel;
+        this.first = first;
+        sensor = channel.sensor;
+        index = channel.index;
+        gate = channel.trust.gate();
+        kernel = Kernel.of(first.h.length);
+        predicted = new Gaussian(first.h.length);
+    }
+
+    /** The shortcut for a channel of a model with this linear motion, if it can have one. */
+    static @Nullable Shortcut of(Setup setup, Transition transition, Channel channel) {
+        if (!(channel.isPlain
+                && channel.trust.eta() == 1
+                && setup.model().motion().controls() == 0
+                && channel.sensor instanceof LinearSensor linear
+                && linear.noise().isPresent()
+                && linear.plane().isEmpty()
+                && linear.angles().isEmpty())) {
+            return null;
+        }
+        Row first = completeRows(setup, channel, linear.offset());
+        if (ScalarShortcut.suits(first)) {
+            return new ScalarShortcut(transition, channel, first);
+        }
+        return AxesShortcut.suits(setup.model().motion(), first)
+                ? new AxesShortcut(transition, channel, first)
+                : new Shortcut(transition, channel, first);
+    }
+
+    /** Moves the state over dt, weighs the reading, and returns its log-likelihood; or NaN, having changed nothing. */
+    public final double take(Gaussian state, double dt, Reading reading) {
+        if (!state.isDetermined() || !load(reading)) {
+            return Double.NaN;
+        }
+        if (dt > 0 && dt < Double.POSITIVE_INFINITY && !transition.over(dt).isDriven()) {
+            logLikelihood = step(state);
+        } else {
+            logLikelihood = dt == 0 ? weigh(state, state) : Double.NaN;
+        }
+        return logLikelihood;
+    }
+
+    /** Fills the channel's outcome for the reading that was last taken. A hot loop never needs it. */
+    public final void report() {
+        first.report(logLikelihood, channel.outcome);
+    }
+
+    /** The arithmetic of {@link #take}, once the rows have their values and the transition its dt. */
+    double step(Gaussian state) {
+        kernel.multiply(transition.f, state.mean, predicted.mean);
+        kernel.predict(transition.f, transition.noise, state.ud, predicted.ud);
+        return weigh(predicted, state);
+    }
+
+    private boolean load(Reading reading) {
+        Row row = first;
+        do {
+            row.value = reading.value(row.component) - row.offset;
+            if (Double.isNaN(row.value)) {
+                return false;
+            }
+            row = row.next;
+        } while (row != null);
+        return !reading.hasNoise() && reading.controls() == 0;
+    }
+
+    private double weigh(Gaussian prior, Gaussian state) {
+        for (Row row = first; row != null; row = row.next) {
+            row.innovate(row.value - kernel.dot(row.h, prior.mean), first);
+        }
+        return kernel.absorb(prior, first, gate, state);
+    }
+
+    // They share nothing with the rows that the general path changes.
+    private static Row completeRows(Setup setup, Channel channel, double[] offset) {
+        channel.load(Reading.of(channel.sensor).values(new double[channel.size]));
+        Scalars scalars = new Scalars(setup, channel);
+        scalars.prepare(new Gaussian(setup.states()));
+        for (Row row = scalars.first(); row != null; row = row.next) {
+            row.lower = row.lower.clone();
+            row.offset = offset[row.component];
+        }
+        return scalars.first();
+    }
+}
