@@ -63,6 +63,7 @@ public final class KernelWriter {
             predict();
             orthogonalise();
             absorb();
+            addMoments();
         } else {
             predictByColumns();
             line("Absorber newAbsorber() { return new Absorber(this, %d); }", n);
@@ -128,6 +129,23 @@ public final class KernelWriter {
             line("rest *= kept;");
         }
         line("}");
+    }
+
+    private void addMoments() {
+        line("public void addMoments(double[] sum, double weight, double[] ud, double[] v) {");
+        each(n, i -> text("double v%1$d = v[%1$d];", i));
+        each(at(0, n), i -> text("double u%1$d = ud[%1$d];", i));
+        for (int j = 0; j < n; j++) {
+            for (int i = 0; i <= j; i++) {
+                line("sum[%d] += weight * (v%d * v%d + %s);", at(i, j), i, j, covariance(i, j));
+            }
+        }
+        line("}");
+    }
+
+    private String covariance(int i, int j) {
+        String first = (i == j ? "" : "u" + at(i, j) + " * ") + "u" + at(j, j);
+        return sum(j + 1, n, k -> text("u%d * (u%d * u%d)", at(i, k), at(k, k), at(j, k)), first);
     }
 
     private void update() {

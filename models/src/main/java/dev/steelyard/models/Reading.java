@@ -92,7 +92,7 @@ public final class Reading {
     public Reading values(double... all) {
         requireSize(all.length, "values");
         if (all.length <= 2) {
-            // A call to copy so few would be a tenth of a small filter's step.
+            // For so few, the call would cost more than the copy.
             return set(0, all[0]).set(all.length - 1, all[all.length - 1]);
         }
         System.arraycopy(all, 0, values, 0, all.length);

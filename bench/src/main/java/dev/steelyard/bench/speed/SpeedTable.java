@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
@@ -29,8 +30,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 public final class SpeedTable {
     private static final String OURS = "steelyard";
-    private static final int ROUNDS = 5;
-    private static final int WARM_UPS = 7;
+    private static final int ROUNDS = 4;
+    private static final int WARM_UPS = 6;
     private static final int MEASUREMENTS = 3;
     private static final TimeValue ITERATION = TimeValue.milliseconds(200);
     private static final String ROW = "%-48s %-12s %14s %10s   %s%n";
@@ -38,12 +39,15 @@ public final class SpeedTable {
     private SpeedTable() {}
 
     /**
-     * Takes {@code quick}, for a single round, and then JMH's own options, such as a pattern of benchmarks. Its
-     * {@code -f} is the number of rounds.
+     * Takes {@code quick}, for a single round in which particles always resample, and then JMH's own options, such as a
+     * pattern of benchmarks. Its {@code -f} is the number of rounds.
      */
     public static void main(String[] arguments) throws RunnerException, CommandLineOptionException {
         boolean quick = arguments.length > 0 && arguments[0].equals("quick");
-        Options given = new CommandLineOptions(Arrays.copyOfRange(arguments, quick ? 1 : 0, arguments.length));
+        Stream<String> implied = quick ? Stream.of("-p", "resampleBelow=1") : Stream.of();
+        Options given =
+                new CommandLineOptions(Stream.concat(Arrays.stream(arguments).skip(quick ? 1 : 0), implied)
+                        .toArray(String[]::new));
         int rounds = given.getForkCount().orElse(quick ? 1 : ROUNDS);
         List<Entry> entries = Entry.selected(given);
         if (entries.isEmpty()) {

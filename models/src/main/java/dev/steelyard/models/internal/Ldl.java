@@ -52,6 +52,9 @@ public final class Ldl {
 
     /** Factors a flat matrix, and returns whether it was semi-definite but for rounding. */
     public boolean factor(double[] matrix, boolean[] present) {
+        if (size == 2 && present[0] && present[1] && factorPair(matrix)) {
+            return true;
+        }
         System.arraycopy(matrix, 0, remainder, 0, remainder.length);
         count = 0;
         for (int i = 0, absent = size; i < size; i++) {
@@ -103,6 +106,25 @@ public final class Ldl {
             }
             z[k] = part;
         }
+    }
+
+    /** The commonest case without its loops, and with the same bits. It declines a matrix that is not definite. */
+    private boolean factorPair(double[] matrix) {
+        double slope = matrix[2] / matrix[0];
+        double rest = matrix[3] - slope * matrix[1];
+        if (!(matrix[0] > 0 && matrix[3] > 0 && rest / matrix[3] > ROUNDING * size)) {
+            return false;
+        }
+        count = 2;
+        order[0] = 0;
+        order[1] = 1;
+        variance[0] = matrix[0];
+        variance[1] = rest;
+        lower[0][0] = 1;
+        lower[0][1] = 0;
+        lower[1][0] = slope;
+        lower[1][1] = 1;
+        return true;
     }
 
     private void choosePivot(double[] matrix, int k) {

@@ -4,7 +4,7 @@ import dev.steelyard.models.internal.Ud;
 import java.util.Arrays;
 
 /**
- * The factors of F P F' + Q, by forming each of its columns and factoring it at once. That is two thirds of the work of
+ * The factors of F P F' + Q, by forming each of its columns and factoring it at once. That is three quarters of the work of
  * Thornton's predict, but it squares the growth of rounding error. So it keeps an estimate of that growth, and gives up
  * when a pivot would lose more than 12 bits. KernelWriter unrolls the same arithmetic.
  */

@@ -27,6 +27,9 @@ public interface Kernel {
     /** P += weight * v v', in place, for a weight that is not negative. The vector may be overwritten. */
     void addOuter(double[] ud, double weight, double[] v);
 
+    /** sum += weight * (P + v v'), where the sum is an upper triangle that is packed as factors are. */
+    void addMoments(double[] sum, double weight, double[] ud, double[] v);
+
     /** next = F x, into another array. */
     void multiply(double[] f, double[] x, double[] next);
 

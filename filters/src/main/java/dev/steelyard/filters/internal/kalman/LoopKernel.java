@@ -4,7 +4,7 @@ import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.Ud;
 import org.jspecify.annotations.Nullable;
 
-/** Thornton's predict and Bierman's update, for any state size. KernelWriter's kernels unroll the same arithmetic. */
+/** The predict and Bierman's update, for any state size. KernelWriter's kernels extend it, with its loops unrolled. */
 class LoopKernel implements Kernel {
     private final int n;
     private final double[][] w;
@@ -82,6 +82,15 @@ class LoopKernel implements Kernel {
             }
             ud[column + j] = d;
             rest *= kept;
+        }
+    }
+
+    @Override
+    public void addMoments(double[] sum, double weight, double[] ud, double[] v) {
+        for (int j = 0; j < n; j++) {
+            for (int i = 0; i <= j; i++) {
+                sum[Ud.at(i, j)] += weight * (v[i] * v[j] + Ud.entry(ud, n, i, j));
+            }
         }
     }
 

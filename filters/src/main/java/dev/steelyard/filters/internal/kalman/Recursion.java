@@ -62,6 +62,15 @@ public final class Recursion {
         return predicted;
     }
 
+    /** The same, into another Gaussian. */
+    public void predict(Gaussian estimate, Interval step, double noiseScale, Gaussian into) {
+        if (step.moves()) {
+            Objects.requireNonNull(predictor).predict(estimate, step, noiseScale, into);
+        } else {
+            into.set(estimate, 1);
+        }
+    }
+
     /** Writes, up to a factor, the covariance that a blow at the start of the step leaves at its end, near this state. */
     public void kick(Gaussian near, Interval step, Gaussian kick) {
         Objects.requireNonNull(predictor).kick(near, step, kick);
@@ -122,7 +131,9 @@ public final class Recursion {
 
     /** Writes the moments of a mixture in which the second has this share. The result may be the first. */
     public void merge(Gaussian first, Gaussian second, double share, Gaussian result) {
-        result.set(first, 1 - share);
+        kernel.scale(1, first.mean, result.mean);
+        kernel.scaleFactors(1 - share, first.ud, result.ud);
+        result.setUnknown(first.unknown);
         addCovariance(result, share, second);
         kernel.addScaled(second.mean, -1, result.mean, direction);
         Angles.wrap(direction, angles);

@@ -52,7 +52,7 @@ public final class Row {
         }
     }
 
-    /** Takes the surprise, after the earlier rows have taken theirs, and returns the innovation. */
+    /** Takes its surprise, after the earlier rows have taken theirs, and returns its innovation. */
     double innovate(double e, Row first) {
         surprise = e;
         double rest = e;

@@ -136,7 +136,7 @@ public final class Scalars {
             kernel.addScaled(predicted.mean, -1, point, away);
         }
         int place = 0;
-        for (Row row = rows[0]; row != null; row = row.next) {
+        for (Row row = noise.count() > 0 ? rows[0] : null; row != null; row = row.next) {
             int i = row.component;
             double e = measurement.values[i]
                     - (regression == null

@@ -37,10 +37,15 @@ public final class Contamination {
 
     /** Sets the probabilities of the next reading's causes. */
     public void predict(Causes causes) {
-        double cap = Math.min(1, MOST_OUTLIERS / outliers());
-        causes.set(
-                (1 - PERSISTENCE) * cap * share(WIDE, Causes.USUAL_WIDE) + PERSISTENCE * figures[LAST_WIDE],
-                (1 - PERSISTENCE) * cap * share(JUNK, Causes.USUAL_JUNK) + PERSISTENCE * figures[LAST_JUNK]);
+        causes.set(nextWide(), nextJunk());
+    }
+
+    public double nextWide() {
+        return next(share(WIDE, Causes.USUAL_WIDE), figures[LAST_WIDE]);
+    }
+
+    public double nextJunk() {
+        return next(share(JUNK, Causes.USUAL_JUNK), figures[LAST_JUNK]);
     }
 
     /**
@@ -52,10 +57,13 @@ public final class Contamination {
         double wide = p[1] * (tooMany ? FAST_GROWTH : 1);
         double ofR = p[0] + wide + p[2] * (tooMany ? FAST_GROWTH : JUNK_GROWTH);
         int size = noise.values.length;
-        for (int i = 0; i < size; i++) {
-            for (int j = 0; j <= i; j++) {
-                scatter[i * size + j] = ofR * noise.noise(i, j) + surprise(frame, p[0], Causes.WIDE * wide, i, j);
-                scatter[j * size + i] = scatter[i * size + j];
+        // One loop over the lower triangle, since the JIT makes short nested ones slow.
+        for (int i = 0, j = 0; i < size; ) {
+            scatter[i * size + j] = ofR * noise.noise(i, j) + surprise(frame, p[0], Causes.WIDE * wide, i, j);
+            scatter[j * size + i] = scatter[i * size + j];
+            if (++j > i) {
+                i++;
+                j = 0;
             }
         }
     }
@@ -100,6 +108,10 @@ public final class Contamination {
         return (ordinary == 0 ? 0 : ordinary * ordinaryLeft * ordinaryRight)
                 + (wide == 0 ? 0 : wide * wideLeft * wideRight)
                 - expected;
+    }
+
+    private double next(double share, double last) {
+        return (1 - PERSISTENCE) * Math.min(1, MOST_OUTLIERS / outliers()) * share + PERSISTENCE * last;
     }
 
     private double outliers() {

@@ -140,6 +140,6 @@ final class Bank implements Estimate {
 
     private double offset(int member, int state, double from) {
         double offset = members[member].mean[state] - from;
-        return Arrays.binarySearch(angles, state) < 0 ? offset : Angles.wrap(offset);
+        return angles.length == 0 || Arrays.binarySearch(angles, state) < 0 ? offset : Angles.wrap(offset);
     }
 }

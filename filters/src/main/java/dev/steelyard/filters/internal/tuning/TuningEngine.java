@@ -6,9 +6,9 @@ import dev.steelyard.filters.internal.Estimate;
 import dev.steelyard.filters.internal.Rungs;
 import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.Softmax;
-import dev.steelyard.filters.internal.gibbs.Blend;
 import dev.steelyard.filters.internal.gibbs.Causes;
 import dev.steelyard.filters.internal.gibbs.Frame;
+import dev.steelyard.filters.internal.gibbs.Triage;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.filters.internal.kalman.Recursion;
 import dev.steelyard.filters.internal.noise.Contamination;
@@ -51,8 +51,8 @@ public final class TuningEngine implements Engine {
     private final Recursion recursion;
     private final Frame[] frames;
     private final Floor[] floors;
-    private final Blend blend;
-    private final Causes causes = new Causes();
+    private final Triage triage;
+    private final Pool pool;
     private final double[] weights = new double[Bank.SIZE];
     private final double[] wide = new double[Bank.SIZE];
     private final double[] junk = new double[Bank.SIZE];
@@ -71,7 +71,8 @@ public final class TuningEngine implements Engine {
         recursion = new Recursion(setup);
         frames = channels.stream().map(each -> new Frame(each.size, states)).toArray(Frame[]::new);
         floors = channels.stream().map(Floor::new).toArray(Floor[]::new);
-        blend = new Blend(setup.widest(), states);
+        pool = new Pool(recursion, states, angles);
+        triage = new Triage(setup.widest(), states);
         scatters = channels.stream()
                 .map(each -> new double[Bank.SIZE][each.size * each.size])
                 .toArray(double[][][]::new);
@@ -117,7 +118,8 @@ public final class TuningEngine implements Engine {
             commit(bank, step);
             return;
         }
-        bank.contamination[channel.index].predict(causes);
+        Contamination contamination = bank.contamination[channel.index];
+        triage.expect(contamination.nextWide(), contamination.nextJunk());
         for (int i = 0; i < Bank.SIZE; i++) {
             weights[i] = Math.log(weights[i]) + weigh(bank, i, channel);
         }
@@ -136,12 +138,7 @@ public final class TuningEngine implements Engine {
         if (!channel.reading().hasNoise()) {
             channel.measurement().useNoise(bank.meanNoise(channel.index, scatters[channel.index][0]));
         }
-        mixed.set(spare[0], 1);
-        double total = weights[0];
-        for (int i = 1; i < Bank.SIZE; i++) {
-            total += weights[i];
-            recursion.merge(mixed, spare[i], total > 0 ? weights[i] / total : 1, mixed);
-        }
+        pool.moments(spare, weights, mixed);
         return mixed;
     }
 
@@ -168,7 +165,7 @@ public final class TuningEngine implements Engine {
                 recursion.merge(from, best, switching / Bank.SIZE / weights[i], mixed);
                 from = mixed;
             }
-            spare[i].set(recursion.predict(from, step, bank.scale(i)), 1);
+            recursion.predict(from, step, bank.scale(i), spare[i]);
         }
     }
 
@@ -180,16 +177,15 @@ public final class TuningEngine implements Engine {
         }
         frame.whiten(recursion.prepare(spare[member], channel), spare[member]);
         frame.diagonalise();
-        double logLikelihood = causes.weigh(frame, 1, blend);
-        blend.apply(frame, spare[member], spare[member]);
+        double logLikelihood = triage.update(frame, spare[member]);
         swamped[member] = false;
         for (int k = 0; k < frame.count; k++) {
             swamped[member] |= frame.gamma[k] > SWAMPED;
         }
-        wide[member] = blend.weight[1];
-        junk[member] = blend.weight[2];
+        wide[member] = triage.weight[1];
+        junk[member] = triage.weight[2];
         bank.contamination[channel.index].scatter(
-                frame, blend.weight, channel.measurement(), scatters[channel.index][member]);
+                frame, triage.weight, channel.measurement(), scatters[channel.index][member]);
         return logLikelihood;
     }
 
