@@ -31,7 +31,7 @@ public class KalmanBenchmark {
     @Setup
     public void setUp() {
         KalmanCase chosen = KalmanCase.named(problem);
-        readings = chosen.readings();
+        readings = chosen.readings;
         contender = chosen.start(library);
     }
 

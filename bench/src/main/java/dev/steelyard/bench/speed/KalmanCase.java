@@ -7,7 +7,15 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** One Kalman row of the speed table: its readings, and how to make each library's filter for them. */
-record KalmanCase(double[][] readings, Map<String, Supplier<Contender>> libraries) {
+final class KalmanCase {
+    final double[][] readings;
+    final Map<String, Supplier<Contender>> libraries;
+
+    private KalmanCase(double[][] readings, Map<String, Supplier<Contender>> libraries) {
+        this.readings = readings;
+        this.libraries = libraries;
+    }
+
     /** A name is one of the four of tracking, or states x components for a dense model. */
     static KalmanCase named(String name) {
         return switch (name) {

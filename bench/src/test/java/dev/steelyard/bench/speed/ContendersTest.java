@@ -28,12 +28,12 @@ class ContendersTest {
     @MethodSource("cases")
     void theKalmanFiltersAgree(String name) {
         KalmanCase chosen = KalmanCase.named(name);
-        boolean dense = chosen.libraries().containsKey("ejml");
+        boolean dense = chosen.libraries.containsKey("ejml");
         for (String peer : dense ? new String[] {"ejml", "hipparchus"} : new String[] {"hipparchus"}) {
             Contender ours = chosen.start("steelyard");
             Contender theirs = chosen.start(peer);
             for (int t = 0; t < (dense ? 100 : DenseProblem.READINGS + 100); t++) {
-                double[] reading = chosen.readings()[t % DenseProblem.READINGS];
+                double[] reading = chosen.readings[t % DenseProblem.READINGS];
                 assertThat(theirs.step(reading)).as(peer).isCloseTo(ours.step(reading), within(1e-9));
             }
         }
@@ -65,7 +65,7 @@ class ContendersTest {
         for (int round = 0, t = 0; round < 5; round++) {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int i = 0; i < 30; i++) {
-                ours.step(chosen.readings()[t++]);
+                ours.step(chosen.readings[t++]);
             }
             least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
         }
