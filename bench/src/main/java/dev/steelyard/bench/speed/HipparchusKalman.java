@@ -42,7 +42,7 @@ final class HipparchusKalman implements Contender {
                 MatrixUtils.createRealMatrix(problem.h));
         ProcessEstimate prior = new ProcessEstimate(0, new ArrayRealVector(n), MatrixUtils.createRealIdentityMatrix(n));
         return new HipparchusKalman(
-                new LinearKalmanFilter<>(CHOLESKY, sample -> evolution, prior), problem.r, 0, new Clock(1));
+                new LinearKalmanFilter<>(CHOLESKY, sample -> evolution, prior), problem.r, 0, new Clock());
     }
 
     @Override

@@ -14,7 +14,7 @@ final class SteelyardContender implements Contender {
     private final Clock clock;
 
     SteelyardContender(Method method, Model model) {
-        this(method, model, new Clock(1));
+        this(method, model, new Clock());
     }
 
     SteelyardContender(Method method, Model model, Clock clock) {

@@ -2,6 +2,7 @@ package dev.steelyard.filters.internal.kalman;
 
 import dev.steelyard.filters.internal.Channel;
 import dev.steelyard.filters.internal.Outcome;
+import dev.steelyard.models.Reading;
 import dev.steelyard.models.internal.Transition;
 import dev.steelyard.models.internal.Ud;
 
@@ -16,6 +17,13 @@ final class ScalarShortcut extends Shortcut {
 
     static boolean suits(Row first) {
         return first.h.length == 1 && first.next == null && first.variance > Ud.TINY;
+    }
+
+    // A missing value needs no test of its own, since it makes the step NaN.
+    @Override
+    boolean load(Reading reading) {
+        first.value = reading.value(0) - first.offset;
+        return true;
     }
 
     @Override

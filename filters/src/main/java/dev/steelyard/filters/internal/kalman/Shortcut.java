@@ -60,7 +60,7 @@ public class Shortcut {
 
     /** Moves the state over dt, weighs the reading, and returns its log-likelihood; or NaN, having changed nothing. */
     public final double take(Gaussian state, double dt, Reading reading) {
-        if (!state.isDetermined() || !load(reading)) {
+        if (!state.isDetermined() || reading.hasNoise() || reading.controls() != 0 || !load(reading)) {
             return Double.NaN;
         }
         if (dt > 0 && dt < Double.POSITIVE_INFINITY && !transition.over(dt).isDriven()) {
@@ -83,7 +83,8 @@ public class Shortcut {
         return weigh(predicted, state);
     }
 
-    private boolean load(Reading reading) {
+    /** Gives the rows their values, and returns whether they are worth trying. */
+    boolean load(Reading reading) {
         Row row = first;
         do {
             row.value = reading.value(row.component) - row.offset;
@@ -92,7 +93,7 @@ public class Shortcut {
             }
             row = row.next;
         } while (row != null);
-        return !reading.hasNoise() && reading.controls() == 0;
+        return true;
     }
 
     private double weigh(Gaussian prior, Gaussian state) {
