@@ -30,10 +30,6 @@ final class ObjectParticles implements Contender {
         }
     }
 
-    ObjectParticles(int count, double threshold) {
-        this(new VolatilityProblem(), count, threshold);
-    }
-
     ObjectParticles(ParticleProblem problem, int count, double threshold) {
         this.problem = problem;
         this.threshold = threshold;
