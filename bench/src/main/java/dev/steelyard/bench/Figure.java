@@ -3,7 +3,8 @@ package dev.steelyard.bench;
 import dev.steelyard.filters.internal.Figures;
 
 /**
- * A measured number. Either part is NaN if the data cannot give it.
+ * A measured number with its standard error, so that a real difference can be told from luck. Either part is NaN if the
+ * data cannot give it.
  *
  * @param error its standard error
  * @param margin half the width of its 95% confidence interval, by Student's t

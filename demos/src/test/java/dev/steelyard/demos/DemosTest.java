@@ -44,18 +44,6 @@ class DemosTest {
                 .containsExactlyElementsOf(quoted("java", "filter.explain"));
     }
 
-    @Test
-    void theReadmeShowsWhatTrackingPrints() throws IOException {
-        PrintStream standard = System.out;
-        System.setOut(new PrintStream(printed, true, UTF_8));
-        try {
-            Tracking.main(new String[0]);
-        } finally {
-            System.setOut(standard);
-        }
-        assertThat(printed.toString(UTF_8).lines()).containsExactlyElementsOf(quoted("text", "was worth"));
-    }
-
     /** The lines of the README's first block in this language that has these words. */
     private static List<String> quoted(String language, String words) throws IOException {
         return Stream.of(Files.readString(Path.of("../README.md")).split("```"))

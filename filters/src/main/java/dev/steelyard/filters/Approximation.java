@@ -4,8 +4,8 @@ import dev.steelyard.filters.internal.kalman.Expansion;
 import dev.steelyard.models.internal.Checks;
 
 /**
- * How a Gaussian filter finds the moments of a nonlinear function. The linear parts of a model are always treated
- * exactly, whichever is chosen.
+ * How a Gaussian filter finds the moments of a nonlinear function: from its Jacobian (extended), or from its values at
+ * sigma points (unscented). The linear parts of a model are always treated exactly, whichever is chosen.
  */
 public final class Approximation {
     final Expansion expansion;

@@ -5,7 +5,10 @@ import dev.steelyard.models.internal.Matrices;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The reading that a belief expects, as a Gaussian. It is NaN where a diffuse start allows no prediction. Immutable. */
+/**
+ * The reading that a belief expects, as a Gaussian: N(H m, H P H' + R) for a linear sensor. It is NaN where a diffuse
+ * start allows no prediction. Immutable.
+ */
 public final class Expectation {
     private final double[] mean;
     private final double[][] covariance;

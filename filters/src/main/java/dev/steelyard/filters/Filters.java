@@ -6,7 +6,7 @@ import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.particle.Swarm;
 import java.util.List;
 
-/** The catalogue of methods. */
+/** The catalogue of methods. Start with {@link #kalman} if the noise is known, and {@link #selfTuning} if it is not. */
 public final class Filters {
     private Filters() {}
 

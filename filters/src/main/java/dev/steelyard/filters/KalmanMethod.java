@@ -6,7 +6,10 @@ import dev.steelyard.filters.internal.Rungs;
 import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.kalman.KalmanEngine;
 
-/** The Kalman filter in UD form: exact for a linear model, and extended or unscented for any other Gaussian one. */
+/**
+ * The Kalman filter: m + K (y - H m) and P - K S K', where S = H P H' + R and K = P H' / S, with P kept as UD factors.
+ * It is exact for a linear model, and extended or unscented for any other Gaussian one.
+ */
 public final class KalmanMethod extends GibbsMethod<KalmanMethod> {
     private final boolean linearOnly;
 

@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The state at one time, given later readings too. Immutable. A state that the readings do not determine is NaN, as are
- * its covariances.
+ * The state at one time, given later readings too: the mean and covariance of p(x | all the readings). Immutable. A
+ * state that the readings do not determine is NaN, as are its covariances.
  */
 public final class Smoothed {
     private final Layout layout;

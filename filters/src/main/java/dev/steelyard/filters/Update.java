@@ -10,7 +10,10 @@ import org.apache.commons.numbers.gamma.RegularizedBeta;
 import org.apache.commons.numbers.gamma.RegularizedGamma;
 import org.jspecify.annotations.Nullable;
 
-/** What one reading did to a belief. Immutable. */
+/**
+ * What one reading did to a belief, and how well it was predicted: the innovation e is the reading less its prediction,
+ * and the NIS is e' S^-1 e, where S is the covariance of e. Immutable.
+ */
 public final class Update {
     final double weight;
     final double ordinary;

@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * A Jacobian's worst entry, against central differences at one state.
+ * A Jacobian's worst entry, against central differences at one state. A filter would use a wrong one without complaint.
  *
  * @param output the next state or the component: the entry's row
  * @param state the entry's column

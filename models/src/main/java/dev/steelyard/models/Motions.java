@@ -18,7 +18,7 @@ public final class Motions {
 
     private Motions() {}
 
-    /** The function of a Gaussian motion. */
+    /** The f of a Gaussian motion, x' = f(x) + N(0, Q). */
     @FunctionalInterface
     public interface Mean {
         /** Writes every entry of f(state) into {@code next}. */
@@ -32,7 +32,7 @@ public final class Motions {
         void apply(double[] state, Step step, double[][] into);
     }
 
-    /** The whole of a general motion. */
+    /** A draw from p(x' | x), which is all that a particle filter needs of a motion. */
     @FunctionalInterface
     public interface Sampler {
         /** Replaces the state with a draw of the next one, using only the given random source. */

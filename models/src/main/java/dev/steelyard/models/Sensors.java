@@ -10,7 +10,7 @@ import java.util.List;
 public final class Sensors {
     private Sensors() {}
 
-    /** The function of a Gaussian sensor. */
+    /** The h of a Gaussian sensor, y = h(x) + N(0, R). */
     @FunctionalInterface
     public interface Mean {
         /** Writes every entry of h(state) into {@code expected}. */
@@ -24,7 +24,7 @@ public final class Sensors {
         void apply(double[] state, Reading reading, double[][] into);
     }
 
-    /** The whole of a general sensor. */
+    /** ln p(y | x), which is all that a particle filter needs of a sensor. */
     @FunctionalInterface
     public interface Likelihood {
         /** ln p(reading | state). A missing component is NaN. */

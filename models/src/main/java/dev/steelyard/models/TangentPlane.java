@@ -1,6 +1,9 @@
 package dev.steelyard.models;
 
-/** Metres east and north on the plane that touches the WGS 84 ellipsoid at an origin. All points have height 0. */
+/**
+ * Metres east and north on the plane that touches the WGS 84 ellipsoid at an origin, so that a linear model can track
+ * latitudes and longitudes. All points have height 0.
+ */
 public final class TangentPlane {
     private static final double RADIUS = 6_378_137;
     private static final double FLATTENING = 1 / 298.257223563;

@@ -6,7 +6,10 @@ import dev.steelyard.streams.internal.job.JobReader;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** A job file, read and checked. Immutable, and not for you to implement. Its keys are described in docs/jobs.md. */
+/**
+ * A job file, read and checked: a model, a method and how to read rows, so that one description serves for files and
+ * for Kafka. Immutable, and not for you to implement.
+ */
 public interface Job {
     /**
      * Reads a job from a UTF-8 file.

@@ -2,7 +2,10 @@ package dev.steelyard.filters.conjugate;
 
 import dev.steelyard.models.internal.Checks;
 
-/** All that a pair needs of some readings. Immutable; made here, or by {@link Pair#statistics}. */
+/**
+ * The sufficient statistics of some readings: all that a pair needs of them, so that they can be pooled and observed at
+ * once. Immutable; made here, or by {@link Pair#statistics}.
+ */
 public abstract class Statistics {
     Statistics() {}
 

@@ -3,7 +3,8 @@ package dev.steelyard.filters.conjugate;
 import java.util.Optional;
 
 /**
- * A posterior mean as the point at which the prior and the readings balance.
+ * A posterior mean as the point at which the prior and the readings balance: w times the mean of the prior, plus 1 - w
+ * times the estimate from the readings, where w is the weight of the prior.
  *
  * @param prior the prior's mean
  * @param data the estimate from the readings alone

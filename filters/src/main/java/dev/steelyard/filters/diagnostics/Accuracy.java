@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Set;
 import org.apache.commons.numbers.gamma.RegularizedGamma;
 
-/** A filter's error against a known truth, over any number of estimates. */
+/**
+ * A filter's error e against a known truth, over any number of estimates. The RMSE, the root of the mean of e'e, says
+ * how wrong it is; the NEES, the mean of e' P^-1 e, says whether it knows that.
+ */
 public final class Accuracy {
     private static final double OUTSIDE = 0.05;
 

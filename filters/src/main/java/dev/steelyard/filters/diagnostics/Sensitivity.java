@@ -1,7 +1,7 @@
 package dev.steelyard.filters.diagnostics;
 
 /**
- * How far the estimates move when one setting is scaled.
+ * How far the estimates move when one setting is scaled, which shows whether that setting needs to be right.
  *
  * @param setting "prior", "Q" or "R"
  * @param factor the factor on its covariance

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A number for each parameter. Immutable. */
+/** A number for each {@link Parameter}, by name: a trial from which to build a model, or a result. Immutable. */
 public final class Values {
     private final List<String> names;
     private final double[] numbers;
