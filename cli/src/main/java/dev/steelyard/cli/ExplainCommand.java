@@ -2,7 +2,7 @@ package dev.steelyard.cli;
 
 import dev.steelyard.streams.internal.files.FileRun;
 import dev.steelyard.streams.internal.job.Plan;
-import dev.steelyard.streams.internal.output.Records;
+import dev.steelyard.streams.internal.output.EstimateJson;
 import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.output.Stories;
 import dev.steelyard.streams.internal.tracks.Estimate;
@@ -88,8 +88,7 @@ final class ExplainCommand extends FileCommand {
     FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException {
 
         List<Range> ranges = rows.stream().map(Range::parse).toList();
-        Sink<Estimate> sink =
-                format == Format.JSONL ? Sink.jsonLines(out, Records::write) : Sink.text(out, Stories::of);
+        Sink<Estimate> sink = format == Format.JSONL ? EstimateJson.lines(out) : Sink.text(out, Stories::of);
         return new FileRun(plan, sink, rejections).explaining(rowKey -> selects(rowKey, ranges));
     }
 

@@ -2,7 +2,7 @@ package dev.steelyard.cli;
 
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.output.Csv;
-import dev.steelyard.streams.internal.output.Records;
+import dev.steelyard.streams.internal.output.EstimateJson;
 import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.tracks.Estimate;
 import java.io.IOException;
@@ -35,6 +35,6 @@ final class OutputOptions {
     }
 
     Sink<Estimate> estimates(OutputStream out, Plan plan) throws IOException {
-        return isJson() ? Sink.jsonLines(out, Records::write) : Csv.ofEstimates(out, plan);
+        return isJson() ? EstimateJson.lines(out) : Csv.ofEstimates(out, plan);
     }
 }

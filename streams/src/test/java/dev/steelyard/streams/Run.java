@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.steelyard.streams.internal.files.FileRun;
 import dev.steelyard.streams.internal.files.Summary;
 import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.output.EstimateJson;
 import dev.steelyard.streams.internal.output.Records;
 import dev.steelyard.streams.internal.output.Sink;
 import java.io.ByteArrayInputStream;
@@ -44,7 +45,7 @@ record Run(List<JsonNode> estimates, List<JsonNode> rejects, JsonNode summary) {
         var rejects = new ByteArrayOutputStream();
         Summary summary = options.apply(new FileRun(
                         Plan.of(Job.parse(job.replace('¶', '\n'))),
-                        Sink.jsonLines(estimates, Records::write),
+                        EstimateJson.lines(estimates),
                         Sink.jsonLines(rejects, Records::write)))
                 .over("rows", new ByteArrayInputStream(rows));
         return new Run(lines(estimates), lines(rejects), JSON.valueToTree(summary.fields()));

@@ -6,7 +6,9 @@ import java.util.zip.CRC32C;
 
 /** A growing buffer of big-endian numbers, and the matching reads. */
 public final class Bytes {
-    private ByteBuffer buffer = ByteBuffer.allocate(256);
+    private static final int FEWEST_IN_BULK = 32;
+
+    private ByteBuffer buffer = ByteBuffer.allocate(384);
 
     public Bytes putInt(int value) {
         room(Integer.BYTES).putInt(value);
@@ -26,8 +28,15 @@ public final class Bytes {
     /** The values alone: the reader knows how many there are. */
     public Bytes put(double[] values) {
         int length = values.length * Double.BYTES;
-        room(length).asDoubleBuffer().put(values);
-        buffer.position(buffer.position() + length);
+        room(length);
+        if (values.length < FEWEST_IN_BULK) {
+            for (double value : values) {
+                buffer.putDouble(value);
+            }
+        } else {
+            buffer.asDoubleBuffer().put(values);
+            buffer.position(buffer.position() + length);
+        }
         return this;
     }
 

@@ -1,50 +1,40 @@
 package dev.steelyard.streams.internal.kafka;
 
-import dev.steelyard.streams.internal.output.Json;
-import dev.steelyard.streams.internal.output.Records;
+import dev.steelyard.streams.internal.output.EstimateJson;
 import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Row;
 import dev.steelyard.streams.internal.tracks.Estimate;
-import dev.steelyard.streams.internal.tracks.Stamp;
-import dev.steelyard.streams.internal.tracks.Track;
 import dev.steelyard.streams.internal.tracks.Tracker;
 import dev.steelyard.streams.internal.tracks.Verdict;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.state.KeyValueStore;
-import org.jspecify.annotations.Nullable;
 
 /** Applies each record to its key's stored track, and forwards an estimate or a rejection. */
-final class Filtering extends Stage implements Tracker.Store {
+final class Filtering extends Stage {
     private final Tracker tracker;
     private final boolean rekeyed;
-    private final KeyValueStore<String, byte[]> store;
+    private final StoredTracks tracks;
     private final Sweeper sweeper;
-    private final Json.Buffer buffer = new Json.Buffer();
-
-    /** The track of the record in hand. It is stored only once all that the record gives is known to fit. */
-    private @Nullable Track changed;
-
-    private @Nullable Stamp stored;
+    private final EstimateJson estimates = new EstimateJson();
 
     Filtering(Pipeline pipeline, ProcessorContext<byte[], Output> context) {
         super(pipeline, context);
         tracker = new Tracker(pipeline.plan());
         rekeyed = JobTopology.rekeys(pipeline.plan());
-        store = context.getStateStore(pipeline.name());
-        sweeper = new Sweeper(store, pipeline.plan().input().expire(), context);
-        pipeline.meters().watch(store);
+        tracks = new StoredTracks(context.getStateStore(pipeline.name()), tracker);
+        sweeper = new Sweeper(tracks, pipeline.plan().input().expire(), context);
+        pipeline.meters().watch(tracks.store);
     }
 
     @Override
     public void process(Record<byte[], byte[]> input) {
         Arrival record = rekeyed ? Arrival.carriedBy(input) : Arrival.of(input, context);
         if (record.isTombstone()) {
-            delete(Objects.requireNonNull(record.envelope().key()));
+            tracks.delete(Objects.requireNonNull(record.envelope().key()));
+            pipeline.meters().count("deleted");
             return;
         }
         Row row = decode(record);
@@ -63,39 +53,16 @@ final class Filtering extends Stage implements Tracker.Store {
     }
 
     @Override
-    public @Nullable Track get(String key) {
-        byte[] saved = store.get(key);
-        if (saved == null) {
-            return null;
-        }
-        try {
-            Track track = tracker.restore(saved);
-            stored = track.stamp();
-            return track;
-        } catch (IllegalArgumentException e) {
-            // The record is not at fault, so it must not be rejected: stop, and leave it for the right job.
-            throw new StreamsException(Preflight.cannotGoOn(key, e));
-        }
-    }
-
-    @Override
-    public void put(String key, Track track) {
-        changed = track;
-    }
-
-    @Override
     public void close() {
-        pipeline.meters().forget(store);
+        pipeline.meters().forget(tracks.store);
         super.close();
     }
 
-    // The track is a copy of what is stored, so a model that throws half way has changed nothing.
+    // A model that throws half way has changed nothing that is kept.
     private Verdict apply(Row row, Envelope envelope) {
-        stored = null;
         try {
-            Verdict verdict = tracker.accept(row, this, key -> false);
-            Stamp last = stored;
-            return pipeline.replays() && last != null && last.covers(envelope)
+            Verdict verdict = tracker.accept(row, tracks, key -> false);
+            return pipeline.replays() && tracks.hadAccepted(envelope)
                     ? new Verdict.Rejection(row, "repeat", "the record was read again after a failure")
                     : verdict;
         } catch (KafkaException e) {
@@ -107,8 +74,8 @@ final class Filtering extends Stage implements Tracker.Store {
 
     private void keep(Arrival record, Estimate estimate) {
         byte[] key = estimate.key().getBytes(StandardCharsets.UTF_8);
-        byte[] track = tracker.save(Objects.requireNonNull(changed));
-        byte[] json = buffer.bytes(generator -> Records.write(generator, estimate));
+        byte[] track = tracks.changedBytes();
+        byte[] json = estimates.of(estimate);
         Limits limits = pipeline.limits();
         if (key.length + track.length > limits.track()) {
             reject(
@@ -121,17 +88,9 @@ final class Filtering extends Stage implements Tracker.Store {
                     Verdict.Rejection.tooLarge(
                             estimate.row(), "the estimate", json.length, "the output topic", limits.estimate()));
         } else {
-            store.put(estimate.key(), track);
+            tracks.storeChanged(estimate.key(), track);
             pipeline.meters().count(estimate.result());
             context.forward(new Record<>(key, new Output(false, json), timestampFor(record)));
         }
-    }
-
-    // A key that is not there may be too large for the changelog.
-    private void delete(String key) {
-        if (store.get(key) != null) {
-            store.delete(key);
-        }
-        pipeline.meters().count("deleted");
     }
 }

@@ -11,7 +11,6 @@ import java.util.Map;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessingContext;
 import org.apache.kafka.streams.state.KeyValueIterator;
-import org.apache.kafka.streams.state.KeyValueStore;
 
 /**
  * Frees the keys that the records' timestamps have left behind. Each input partition has a clock of its own, because
@@ -22,13 +21,13 @@ final class Sweeper {
     private static final double SHORTEST_PAUSE = 60_000;
     private static final double LONGEST_PAUSE = 3_600_000;
 
-    private final KeyValueStore<String, byte[]> store;
+    private final StoredTracks tracks;
     private final double expire;
     private final Map<Integer, Long> latest = new HashMap<>();
     private Map<Integer, Long> atLastSweep = Map.of();
 
-    Sweeper(KeyValueStore<String, byte[]> store, double expireSeconds, ProcessingContext context) {
-        this.store = store;
+    Sweeper(StoredTracks tracks, double expireSeconds, ProcessingContext context) {
+        this.tracks = tracks;
         expire = 1000 * expireSeconds;
         if (Double.isFinite(expire)) {
             context.schedule(
@@ -46,14 +45,14 @@ final class Sweeper {
 
     private void sweep() {
         List<String> idle = new ArrayList<>();
-        try (KeyValueIterator<String, byte[]> all = store.all()) {
+        try (KeyValueIterator<String, byte[]> all = tracks.store.all()) {
             all.forEachRemaining(track -> {
                 if (isIdle(Track.stampOf(track.value))) {
                     idle.add(track.key);
                 }
             });
         }
-        idle.forEach(store::delete);
+        idle.forEach(tracks::delete);
         atLastSweep = Map.copyOf(latest);
     }
 

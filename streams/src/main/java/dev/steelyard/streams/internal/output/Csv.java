@@ -57,7 +57,7 @@ public final class Csv<T> implements Sink<T> {
                 row.add(Numbers.text(mean));
             }
             for (int i = 0; i < result.mean.length; i++) {
-                row.add(Recurring.text(Math.sqrt(result.covariance[i][i])).getValue());
+                row.add(Numbers.text(Math.sqrt(result.covariance[i][i])));
             }
             extras.forEach(name -> row.add(Numbers.text((Double) result.extras.getOrDefault(name, Double.NaN))));
             if (rewinds) {

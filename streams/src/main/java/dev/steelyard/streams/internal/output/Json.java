@@ -11,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The JSON of estimates, rejections and summaries. A number that is not finite is null. */
 public final class Json {
@@ -34,27 +33,13 @@ public final class Json {
     }
 
     public static byte[] bytes(Value value) {
-        return new Buffer().bytes(value);
-    }
-
-    /** Writes one value after another with the same generator. For one thread. */
-    public static final class Buffer {
-        private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(1024);
-        private @Nullable JsonGenerator json;
-
-        public byte[] bytes(Value value) {
-            try {
-                if (json == null) {
-                    json = generator(bytes);
-                }
-                bytes.reset();
-                value.writeTo(json);
-                json.flush();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            return bytes.toByteArray();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(128);
+        try (JsonGenerator json = generator(bytes)) {
+            value.writeTo(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
+        return bytes.toByteArray();
     }
 
     /** Writes a document for people to open too. */
@@ -75,11 +60,6 @@ public final class Json {
     public static void field(JsonGenerator json, String name, Object value) throws IOException {
         json.writeFieldName(name);
         write(json, value);
-    }
-
-    public static void field(JsonGenerator json, String name, double value) throws IOException {
-        json.writeFieldName(name);
-        number(json, value);
     }
 
     /** Writes text, a number, or arrays, lists and maps of them. */

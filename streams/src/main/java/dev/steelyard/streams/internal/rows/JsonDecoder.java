@@ -52,9 +52,9 @@ public final class JsonDecoder {
         }
     }
 
-    /** The row in a Kafka record. */
+    /** The row in a Kafka record. It lets go of the bytes, since a window may keep it long. */
     public Row decode(byte[] value, Envelope envelope) {
-        Row row = decode(value, 0);
+        Row row = fill(new Row(wanted.size(), 0, () -> ""), value);
         envelope.fill(row, wanted);
         return row;
     }
@@ -69,7 +69,10 @@ public final class JsonDecoder {
 
     /** The row in these bytes, which carries its fault if they are not one JSON object. */
     public Row decode(byte[] bytes, long line) {
-        Row row = new Row(wanted.size(), line, () -> new String(bytes, StandardCharsets.UTF_8));
+        return fill(new Row(wanted.size(), line, () -> new String(bytes, StandardCharsets.UTF_8)), bytes);
+    }
+
+    private Row fill(Row row, byte[] bytes) {
         try (JsonParser parser = JSON.createParser(bytes)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 row.fault = "the record is not a JSON object";

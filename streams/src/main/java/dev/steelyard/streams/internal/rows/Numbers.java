@@ -1,8 +1,8 @@
 package dev.steelyard.streams.internal.rows;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -35,12 +35,16 @@ public final class Numbers {
 
     /** The shortest text that reads back as the same double; empty if it is not finite. */
     public static String text(double value) {
-        return Double.isFinite(value) ? NumberOutput.toString(value, true) : "";
+        byte[] text = new byte[Digits.LONGEST];
+        return Double.isFinite(value)
+                ? new String(text, 0, Digits.write(value, text, 0), StandardCharsets.ISO_8859_1)
+                : "";
     }
 
     /** Whether the text can stand in JSON as a number. */
     public static boolean isJson(String text) {
-        return text.length() <= LONGEST
+        return !text.isEmpty()
+                && text.length() <= LONGEST
                 && ((isWhole(text) && text.charAt(0) != '0')
                         || JSON.matcher(text).matches());
     }

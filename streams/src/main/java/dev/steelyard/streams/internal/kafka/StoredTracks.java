@@ -1,0 +1,94 @@
+package dev.steelyard.streams.internal.kafka;
+
+import dev.steelyard.streams.internal.rows.Envelope;
+import dev.steelyard.streams.internal.tracks.Stamp;
+import dev.steelyard.streams.internal.tracks.Track;
+import dev.steelyard.streams.internal.tracks.Tracker;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.streams.errors.StreamsException;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task's tracks. The store always has each one's bytes; some are kept open as well, to spare restoring them. A track
+ * that is handed out is no longer kept open, so whatever befalls it is forgotten unless it is then stored.
+ */
+final class StoredTracks implements Tracker.Store {
+    private static final int OPEN_BYTES = 2 << 20;
+
+    final KeyValueStore<String, byte[]> store;
+    private final Tracker tracker;
+    private final Map<String, Open> open = new HashMap<>();
+    private int openBytes;
+    private @Nullable Stamp lastStamp;
+    private @Nullable Track changed;
+
+    private record Open(Track track, int bytes) {}
+
+    StoredTracks(KeyValueStore<String, byte[]> store, Tracker tracker) {
+        this.store = store;
+        this.tracker = tracker;
+    }
+
+    @Override
+    public @Nullable Track get(String key) {
+        Track track = takeOpen(key);
+        track = track != null ? track : restore(key);
+        lastStamp = track == null ? null : track.stamp();
+        return track;
+    }
+
+    /** Only takes note. It is stored once all that its record gives is known to fit. */
+    @Override
+    public void put(String key, Track track) {
+        changed = track;
+    }
+
+    /** Whether a track was handed out since this was last asked, and had already accepted a record. */
+    boolean hadAccepted(Envelope record) {
+        Stamp stamp = lastStamp;
+        lastStamp = null;
+        return stamp != null && stamp.covers(record);
+    }
+
+    /** The bytes of the track that was last put. */
+    byte[] changedBytes() {
+        return tracker.save(Objects.requireNonNull(changed));
+    }
+
+    void storeChanged(String key, byte[] bytes) {
+        store.put(key, bytes);
+        if (openBytes + bytes.length > OPEN_BYTES) {
+            open.clear();
+            openBytes = 0;
+        }
+        open.put(key, new Open(Objects.requireNonNull(changed), bytes.length));
+        openBytes += bytes.length;
+    }
+
+    // A key that is not there may be too large for the changelog.
+    void delete(String key) {
+        takeOpen(key);
+        if (store.get(key) != null) {
+            store.delete(key);
+        }
+    }
+
+    private @Nullable Track takeOpen(String key) {
+        Open taken = open.remove(key);
+        openBytes -= taken == null ? 0 : taken.bytes;
+        return taken == null ? null : taken.track;
+    }
+
+    private @Nullable Track restore(String key) {
+        byte[] saved = store.get(key);
+        try {
+            return saved == null ? null : tracker.restore(saved);
+        } catch (IllegalArgumentException e) {
+            // The record is not at fault, so it must not be rejected: stop, and leave it for the right job.
+            throw new StreamsException(Preflight.cannotGoOn(key, e));
+        }
+    }
+}
