@@ -156,7 +156,8 @@ public final class FilterStream implements AutoCloseable {
         /**
          * Creates the output and rejects topics if they are missing, and starts. A new application reads from the start.
          *
-         * @throws JobException if the job cannot open the stored beliefs, or its own are too large for the broker
+         * @throws dev.steelyard.streams.JobException if the job cannot open the stored beliefs, or its own are too
+         *     large for the broker
          * @throws IOException if the broker does not answer or refuses, or an input topic is missing
          */
         public FilterStream start() throws IOException {
