@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>models</module>
     <module>filters</module>
     <module>streams</module>
@@ -29,6 +30,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- True in the modules that are not libraries. -->
+    <unpublished>false</unpublished>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
@@ -146,14 +150,33 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -175,6 +198,50 @@
   </build>
 
   <profiles>
+    <!-- What a release adds: the libraries' sources and Javadoc, and the archive of the command. -->
+    <profile>
+      <id>dist</id>
+      <modules>
+        <module>dist</module>
+      </modules>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <configuration>
+              <skipSource>${unpublished}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${unpublished}</skip>
+              <excludePackageNames>*.internal:*.internal.*:dev.steelyard.bench.*:*.jmh_generated</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <legacyMode>true</legacyMode>
+              <quiet>true</quiet>
+              <bottom>Steelyard is under the Apache License 2.0.</bottom>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Spotless and Checkstyle on all code; Error Prone and NullAway on the source alone. -->
     <profile>
       <id>lint</id>

@@ -12,6 +12,10 @@
   <artifactId>steelyard-bench</artifactId>
   <description>Which filter is better: comparisons, reports, and speed benchmarks against peers.</description>
 
+  <properties>
+    <module.name>dev.steelyard.bench</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.steelyard</groupId>
@@ -65,6 +69,16 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <!-- The benchmarks run from target/classes, and stay out of the library. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <includes>
+            <include>dev/steelyard/bench/*</include>
+            <include>dev/steelyard/bench/internal/**</include>
+          </includes>
+        </configuration>
       </plugin>
       <!-- The class path that bench/run reads. -->
       <plugin>

@@ -12,6 +12,11 @@
   <artifactId>steelyard-cli</artifactId>
   <description>The steelyard command.</description>
 
+  <properties>
+    <module.name>dev.steelyard.cli</module.name>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.steelyard</groupId>
@@ -43,6 +48,12 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <!-- The class path that the launcher reads. -->
       <plugin>

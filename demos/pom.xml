@@ -12,6 +12,11 @@
   <artifactId>steelyard-demos</artifactId>
   <description>Short programs to copy from.</description>
 
+  <properties>
+    <module.name>dev.steelyard.demos</module.name>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.steelyard</groupId>

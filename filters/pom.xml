@@ -12,6 +12,10 @@
   <artifactId>steelyard-filters</artifactId>
   <description>Inference: Kalman, Normal-Inverse-Wishart and particle filters.</description>
 
+  <properties>
+    <module.name>dev.steelyard.filters</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.steelyard</groupId>
@@ -40,7 +44,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.1</version>
         <executions>
           <execution>
             <phase>generate-sources</phase>

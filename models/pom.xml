@@ -12,6 +12,10 @@
   <artifactId>steelyard-models</artifactId>
   <description>What a system is: motions, sensors, priors and simulation.</description>
 
+  <properties>
+    <module.name>dev.steelyard.models</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ejml</groupId>

@@ -12,6 +12,10 @@
   <artifactId>steelyard-streams</artifactId>
   <description>Readings in, estimates out: the job file, record formats, keyed tracks and Kafka.</description>
 
+  <properties>
+    <module.name>dev.steelyard.streams</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.steelyard</groupId>

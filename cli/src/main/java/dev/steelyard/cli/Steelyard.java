@@ -10,6 +10,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
+import java.util.ResourceBundle;
 import java.util.zip.ZipException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -47,6 +48,9 @@ public final class Steelyard {
             description = "Show this help.")
     boolean help;
 
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show stack traces and Kafka's warnings.")
     boolean verbose;
 
@@ -68,6 +72,7 @@ public final class Steelyard {
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(new OutputStreamWriter(console.out(), StandardCharsets.UTF_8), true))
                 .setErr(new PrintWriter(new OutputStreamWriter(console.err(), StandardCharsets.UTF_8), true));
+        line.getCommandSpec().versionProvider(Steelyard::versionLines);
         try {
             CommandLine.ParseResult call = line.parseArgs(arguments);
             if (CommandLine.printHelpIfRequested(call)) {
@@ -90,6 +95,11 @@ public final class Steelyard {
             }
             return report(e instanceof UncheckedIOException ? Objects.requireNonNull(e.getCause()) : e, console);
         }
+    }
+
+    private static String[] versionLines() {
+        ResourceBundle build = ResourceBundle.getBundle("dev.steelyard.cli.build");
+        return new String[] {"steelyard " + build.getString("version")};
     }
 
     private static int report(Throwable error, Console console) {

@@ -1,0 +1,15 @@
+# Starts the command on $classpath. The launchers of the checkout and of the archive both end by reading this file.
+
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+if ! command -v "$java" >/dev/null; then
+  echo "steelyard: cannot find $java: put a JDK, 17 or later, on the PATH, or set JAVA_HOME to its folder" >&2
+  exit 1
+fi
+
+terminals=
+[ -t 1 ] && terminals=1
+[ -t 2 ] && terminals=${terminals}2
+
+# JAVA_OPTS is unquoted so that it can hold several options. Kafka uses Unsafe, of which newer JDKs would warn.
+exec "$java" -Dsteelyard.terminals="$terminals" -Dsun.misc.unsafe.memory.access=allow \
+  ${JAVA_OPTS:-} -cp "$classpath" dev.steelyard.cli.Steelyard "$@"
