@@ -1,4 +1,4 @@
-# The linear target, but one reading in ten lies 30 standard deviations out. The world flag puts them there.
+# The linear target, but one reading in ten lies 30 standard deviations out. The world `outliers` puts them there.
 #   ./steelyard compare examples/scenarios/outliers.yaml --world outliers --steps 300 --filters kalman,kalman:gate=13.8,kalman:contaminated,self-tuning,particle:1000:student-t
 input: {key: id, time: t}
 motion: {type: constant-velocity, axes: [x, y], q: 0.1}

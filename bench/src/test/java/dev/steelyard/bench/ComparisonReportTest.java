@@ -29,6 +29,7 @@ class ComparisonReportTest {
                 .run();
         Standings recorded = Comparison.of(Job.load(Path.of("../examples/nile.yaml")))
                 .filter("kalman", Filters.kalman())
+                .filter("one size", Filters.particle(2000))
                 .untimed()
                 .run(Path.of("../examples/nile.csv"));
 
@@ -52,6 +53,10 @@ class ComparisonReportTest {
         assertThat(seen.get(1).charts())
                 .extracting(Browser.Drawn::title)
                 .containsExactly("Log score over time", "Calibration");
+        assertThat(seen.get(1).chart("Log score over time").pixels().values())
+                .as("two lines that coincide")
+                .hasSize(2)
+                .allMatch(pixels -> pixels > 100);
     }
 
     private static byte[] page(Standings standings) throws IOException {

@@ -3,6 +3,7 @@ package dev.steelyard.cli;
 import dev.steelyard.bench.Comparison;
 import dev.steelyard.bench.Standings;
 import dev.steelyard.bench.internal.compare.Lineup;
+import dev.steelyard.bench.internal.compare.Results;
 import dev.steelyard.bench.internal.compare.Tables;
 import dev.steelyard.bench.internal.tracks.Worlds;
 import dev.steelyard.streams.internal.output.Json;
@@ -126,19 +127,23 @@ final class CompareCommand implements Task {
             throw new IllegalArgumentException(
                     "--runs, --steps, --every and --world are for simulated data: leave out either them or " + file);
         }
+        ReportingCommand.requirePage(reportFile);
         Optional<Path> worldFile = Worlds.fileIn(world);
         worldFile.ifPresent(InputFile::requireNoFolder);
         Lineup lineup = new Lineup(job.file.toString(), job.text(), job.reader().loader());
         Comparison comparison = withOptions(lineup.comparison(
                 Stream.concat(Stream.ofNullable(job.filter), filters.stream()).toList(), world, every));
         lineup.warnings().forEach(warning -> console.say("Warning: " + warning));
+        if (job.filter != null && filters.isEmpty()) {
+            console.say("Warning: --filter names just one filter. To compare several, list them: --filters A,B.");
+        }
         try (OutputFiles files =
                 new OutputFiles(console.out(), job.file, file != null ? file : worldFile.orElse(job.file))) {
             OutputStream out = files.open("--output", output, console.out());
             OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
             OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
             OutputStream reportOut = files.open("--report", reportFile, OutputStream.nullOutputStream());
-            Standings standings = run(comparison, console);
+            Standings standings = Results.naming(run(comparison, console), job.file, worldFile.orElse(null));
             Tables tables = new Tables(standings);
             Tables.Format form = format != null ? format : Tables.Format.of(String.valueOf(output));
             tables.writeRejections(FewRejections.alsoTo(rejectsOut, rejectsFile, console));

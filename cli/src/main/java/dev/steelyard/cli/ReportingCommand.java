@@ -27,6 +27,14 @@ abstract class ReportingCommand extends FileCommand {
     private @Nullable RunReport report;
     private OutputStream reportOut = OutputStream.nullOutputStream();
 
+    /** Refuses a report's name that promises a picture or a PDF. */
+    static void requirePage(@Nullable Path file) {
+        if (String.valueOf(file).matches("(?i).*\\.(png|jpe?g|gif|webp|avif|bmp|tiff?|svg|e?ps|pdf)")) {
+            throw new IllegalArgumentException("--report writes an HTML page, which cannot be called " + file
+                    + ": end the name in .html. Each chart there can be saved as PNG, and the page printed to PDF");
+        }
+    }
+
     /** The report, if one was asked for. It must be set to watch the run. */
     final Optional<RunReport> report() {
         return Optional.ofNullable(report);
@@ -34,6 +42,7 @@ abstract class ReportingCommand extends FileCommand {
 
     @Override
     final void openMore(Plan plan, OutputFiles files) throws IOException {
+        requirePage(reportFile);
         if (!reportKeys.isEmpty() && (reportFile == null || plan.input().key().isEmpty())) {
             throw new IllegalArgumentException(
                     "--report-key needs " + (reportFile == null ? "--report" : "a job with input.key"));

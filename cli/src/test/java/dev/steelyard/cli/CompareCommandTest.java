@@ -69,6 +69,29 @@ class CompareCommandTest {
     }
 
     @Test
+    void theJobsOwnCloudIsAmongTheUsualFilters() throws IOException {
+        Path job = Files.writeString(
+                folder.resolve("job.yaml"),
+                Files.readString(Path.of(TRACK)) + "filter: {type: particle, particles: 250}\n");
+
+        assertThat(summary(job + " --runs 2 --steps 2 --untimed").get("filters").findValuesAsText("name"))
+                .containsExactly("kalman", "particle:100", "particle:250", "particle:1000", "particle:10000");
+        assertThat(compare(job + SMALL + " --filter particle").err()).contains("--filters A,B");
+    }
+
+    @Test
+    void theJobAndTheWorldAreNamed() throws IOException {
+        String world = "../examples/scenarios/linear.yaml";
+        Path report = folder.resolve("report.html");
+
+        JsonNode summary = summary(TRACK + SMALL + " --filters kalman --world " + world + " --report " + report);
+
+        assertThat(summary.get("job").asText()).isEqualTo(TRACK);
+        assertThat(summary.get("world").asText()).isEqualTo(world);
+        assertThat(report).content().contains("The job is " + TRACK, "The world is " + world);
+    }
+
+    @Test
     void aReadyWorldIsTheJobThatItStandsFor() throws IOException {
         String told = "../examples/scenarios/wrong-noise.yaml" + SMALL + " --filters kalman --world ";
 
@@ -152,6 +175,12 @@ class CompareCommandTest {
             --filters kalman:gait=3 | did you mean "gate"
             --filters particle:0 | filter.particles: must be from 1
             --filters kalman:100 | for the particle filter alone
+            --filters kalman:particles=5 | particles=5 is for the particle filter alone
+            --filters kalman:forgetting=0.9 | niw, noise-learning and self-tuning filters alone
+            --filters particle:10k | 10k is not a number of particles
+            --world bursts --steps 50 | the first burst starts at step 51
+            --world noise-jump --steps 1 | at least 2 steps
+            --report target/fig.PNG | writes an HTML page
             --filters kalman,kalman | given twice
             --world outlier | did you mean "outliers"
             --world outliers:many | needs a number

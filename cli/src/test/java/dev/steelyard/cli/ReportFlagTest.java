@@ -48,6 +48,9 @@ class ReportFlagTest {
         assertRefused(call(PAIR, "run --report-key a", "--report", path), "a job with input.key");
         assertRefused(call(JOB, "run", "--output", path, "--report", path), "--report would overwrite");
         assertRefused(call(JOB.replace("fields: y", "fields: z"), "run", "--report", path), "z");
+        for (String command : new String[] {"run", "smooth", "check"}) {
+            assertRefused(call(JOB, command, "--report", path + ".pdf"), "writes an HTML page");
+        }
         assertThat(page()).hasContent("earlier");
     }
 

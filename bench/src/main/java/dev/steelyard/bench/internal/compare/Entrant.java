@@ -1,6 +1,7 @@
 package dev.steelyard.bench.internal.compare;
 
 import dev.steelyard.filters.Filter;
+import dev.steelyard.filters.KalmanMethod;
 import dev.steelyard.filters.Method;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Prior;
@@ -31,6 +32,7 @@ final class Entrant {
 
     final OptionalInt particles;
     final boolean hasLikelihood;
+    final Weighing weighing;
     // By degrees of freedom less one, the NEES at the edge of each region.
     private final double[][] edges;
 
@@ -58,6 +60,20 @@ final class Entrant {
         refusal = filter == null ? String.valueOf(problem) : null;
         hasLikelihood = filter != null && filter.hasLikelihood();
         particles = filter == null ? OptionalInt.empty() : particlesOf(filter);
+        weighing = filter == null ? Weighing.UNKNOWN : Weighing.of(method, model);
+    }
+
+    /** Whether it is a Kalman filter that gives its posterior with no approximation. */
+    boolean isExact() {
+        return method instanceof KalmanMethod
+                && model.isLinear()
+                && model.angles().isEmpty()
+                && weighing.isGaussian();
+    }
+
+    /** Whether it is a cloud that tends to the other as it grows. */
+    boolean approximates(Entrant other) {
+        return particles.isPresent() && other.isExact() && weighing.equals(other.weighing);
     }
 
     /** The probability that a region should hold. */
@@ -76,8 +92,8 @@ final class Entrant {
     }
 
     // A new cloud is worth all of its particles.
-    private OptionalInt particlesOf(Filter filter) {
-        int size = model.motion().states().size();
+    static OptionalInt particlesOf(Filter filter) {
+        int size = filter.model().motion().states().size();
         OptionalDouble worth = filter.start(Prior.independent(new double[size], Matrices.filled(size, 1)))
                 .effectiveSampleSize();
         return worth.isPresent() ? OptionalInt.of((int) Math.round(worth.getAsDouble())) : OptionalInt.empty();

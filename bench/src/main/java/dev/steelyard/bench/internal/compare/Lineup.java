@@ -1,6 +1,7 @@
 package dev.steelyard.bench.internal.compare;
 
 import dev.steelyard.bench.Comparison;
+import dev.steelyard.bench.internal.tracks.Words;
 import dev.steelyard.bench.internal.tracks.Worlds;
 import dev.steelyard.filters.Method;
 import dev.steelyard.models.Model;
@@ -17,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lineup {
     private static final List<String> OPTIONS = List.of("guided", "auxiliary", "regularised");
+    // The settings that only some types take. In a job the others pass them over, but in a name they are a mistake.
+    private static final Map<String, List<String>> TAKERS = Map.of(
+            "particles seed threads resampling resampleBelow guided auxiliary regularised raoBlackwellised",
+            List.of("particle"),
+            "weight",
+            List.of("niw", "noise-learning"),
+            "forgetting",
+            List.of("niw", "noise-learning", "self-tuning"),
+            "modes switching",
+            List.of("mixture"));
 
     private final String source;
     private final String text;
@@ -52,7 +64,7 @@ public final class Lineup {
 
     /**
      * A comparison of these filters in the world that these words name. With no filters it takes the job's own, the
-     * Kalman filters that can run it, and three sizes of cloud.
+     * Kalman filters that can run it, and three sizes of cloud besides its own.
      *
      * @param every the seconds between steps, unless they are the usual ones
      */
@@ -98,7 +110,14 @@ public final class Lineup {
                 });
         names.add(ownType.equals("kalman") ? plan.filter().type() : ownType);
         names.remove("particle");
-        names.addAll(List.of("particle:100", "particle:1000", "particle:10000"));
+        Set<Integer> sizes = new TreeSet<>(List.of(100, 1000, 10_000));
+        if (ownType.equals("particle")) {
+            Plan own = variant(ownType);
+            if (runs(own)) {
+                Entrant.particlesOf(own.method().bind(own.model())).ifPresent(sizes::add);
+            }
+        }
+        sizes.forEach(size -> names.add("particle:" + size));
         return List.copyOf(names);
     }
 
@@ -122,7 +141,8 @@ public final class Lineup {
         }
         filter.put("type", List.of(words[0]));
         for (String word : List.of(words).subList(1, words.length)) {
-            String[] setting = word.contains("=") ? word.split("=", 2) : shorthand(words[0], word);
+            String[] setting = word.contains("=") ? word.split("=", 2) : shorthand(word);
+            requireTaken(words[0], setting[0], word);
             filter.put(
                     setting[0],
                     setting[0].equals("raoBlackwellised") ? List.of(setting[1].split("\\+", -1)) : List.of(setting[1]));
@@ -130,13 +150,21 @@ public final class Lineup {
         return new JobReader(null, loader).unbound(source, text, filter);
     }
 
-    private static String[] shorthand(String type, String word) {
-        boolean count = !Double.isNaN(Numbers.parse(word));
-        if ((count || OPTIONS.contains(word)) && !type.equals("particle")) {
-            throw new JobException(word + " is for the particle filter alone");
-        }
-        if (count) {
+    private static void requireTaken(String type, String key, String word) {
+        TAKERS.forEach((keys, types) -> {
+            if (List.of(keys.split(" ")).contains(key) && !types.contains(type)) {
+                throw new JobException(word + " is for the " + Words.list(types)
+                        + (types.size() > 1 ? " filters" : " filter") + " alone");
+            }
+        });
+    }
+
+    private static String[] shorthand(String word) {
+        if (!Double.isNaN(Numbers.parse(word))) {
             return new String[] {"particles", word};
+        }
+        if (word.matches("\\d.*")) {
+            throw new JobException(word + " is not a number of particles: write it in digits, as in particle:10000");
         }
         return OPTIONS.contains(word) ? new String[] {word, "true"} : new String[] {"loss", word};
     }

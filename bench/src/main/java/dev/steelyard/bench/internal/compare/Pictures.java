@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -42,7 +43,7 @@ final class Pictures {
 
     Page page() {
         Tables tables = new Tables(results);
-        Page page = new Page("Filters compared", results.setting.heading());
+        Page page = new Page("Filters compared", results.heading());
         Section verdict = page.section("Verdict");
         results.verdict().forEach(sentence -> verdict.text(typeset(sentence)));
         Section scores = page.section("Scores")
@@ -66,17 +67,14 @@ final class Pictures {
     private Chart overTime() {
         double[] steps = results.setting.cuts().middles();
         int stretch = results.setting.cuts().stretch;
-        List<double[]> curves = shown.stream().map(this::curve).toList();
         Chart chart = chart(
                         hasTruth ? "Error over time" : "Log score over time",
                         Axis.linear("step"),
-                        curves.stream().flatMapToDouble(DoubleStream::of))
+                        shown.stream().map(this::curve).flatMapToDouble(DoubleStream::of))
                 .caption((hasTruth ? "Lower" : "Higher") + " is better. Each point pools "
                         + (stretch == 1 ? "one step" : stretch + " steps") + " of "
                         + Words.count(results.setting.tracks(), results.setting.unit()) + ".");
-        for (int i = 0; i < shown.size(); i++) {
-            chart.line(shown.get(i).name(), steps, curves.get(i));
-        }
+        lines(chart, steps, this::curve);
         if (results.bound().isPresent()) {
             chart.dashedLine(BOUND, steps, roots(results.least));
         } else if (results.oracle != null) {
@@ -97,19 +95,27 @@ final class Pictures {
                 .colour("calibrated", Colour.BLACK)
                 .caption("A filter below the diagonal is overconfident. The regions are ellipses, from the mean and the"
                         + " covariance" + (hasTruth ? "." : " of each prediction; only Gaussian sensors have them."));
-        for (Tally tally : shown) {
-            chart.line(
-                    tally.name(),
-                    claimed,
-                    DoubleStream.of(tally.calibration())
-                            .map(share -> 100 * share)
-                            .toArray());
-        }
+        lines(
+                chart,
+                claimed,
+                tally -> DoubleStream.of(tally.calibration())
+                        .map(share -> 100 * share)
+                        .toArray());
         return chart.dashedLine("calibrated", new double[] {0, 100}, new double[] {0, 100});
     }
 
+    // A good cloud's line lies on a Kalman filter's, so it is drawn broad and pale, and beneath.
+    private void lines(Chart chart, double[] x, Function<Tally, double[]> y) {
+        shown.stream()
+                .filter(tally -> tally.particles().isPresent())
+                .forEach(tally -> chart.broadLine(tally.name(), x, y.apply(tally)));
+        shown.stream()
+                .filter(tally -> tally.particles().isEmpty())
+                .forEach(tally -> chart.line(tally.name(), x, y.apply(tally)));
+    }
+
     private Optional<Chart> againstParticles() {
-        // Clouds whose names differ only in their size are joined by a line.
+        // Clouds whose names differ only in their size are joined by a line, in the colour of the smallest.
         Map<String, List<Tally>> families = shown.stream()
                 .filter(tally -> tally.particles().isPresent())
                 .sorted(Comparator.comparingDouble(Pictures::particles))
@@ -118,7 +124,11 @@ final class Pictures {
                                 .replaceFirst("\\b" + tally.particles().orElseThrow() + "\\b", "N"),
                         LinkedHashMap::new,
                         Collectors.toList()));
-        if (families.isEmpty()) {
+        if (shown.stream()
+                        .flatMapToInt(tally -> tally.particles().stream())
+                        .distinct()
+                        .count()
+                < 2) {
             return Optional.empty();
         }
         Chart chart = chart(
@@ -128,7 +138,7 @@ final class Pictures {
                 .caption("The dashed lines are the other filters." + BARS);
         families.forEach((name, family) -> {
             if (family.size() > 1) {
-                chart.colour(name, Colour.GREY)
+                chart.colour(name, colourOf(family.get(0)))
                         .line(
                                 name,
                                 family.stream().mapToDouble(Pictures::particles).toArray(),
@@ -189,8 +199,12 @@ final class Pictures {
 
     private Chart coloured(Chart chart) {
         chart.colour(BOUND, Colour.BLACK).colour(ORACLE, Colour.BLACK);
-        IntStream.range(0, shown.size()).forEach(i -> chart.colour(shown.get(i).name(), Colour.at(i % COLOURS)));
+        shown.forEach(tally -> chart.colour(tally.name(), colourOf(tally)));
         return chart;
+    }
+
+    private Colour colourOf(Tally tally) {
+        return Colour.at(shown.indexOf(tally) % COLOURS);
     }
 
     private double[] curve(Tally tally) {

@@ -7,11 +7,15 @@ import dev.steelyard.bench.internal.tracks.Words;
 import dev.steelyard.streams.internal.rows.Spelling;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +26,25 @@ public final class Results implements Standings {
     final @Nullable Tally oracle;
     /** The bound on the squared error, over time. */
     final Sums least;
+    /** The files of the job and of the world, by those words, if they are known. */
+    final Map<String, String> files = new LinkedHashMap<>();
 
     Results(Setting setting, List<Tally> tallies, @Nullable Tally oracle, Sums least) {
         this.setting = setting;
         this.tallies = tallies;
         this.oracle = oracle != null && oracle.failed() == 0 ? oracle : null;
         this.least = least;
+    }
+
+    /** What a comparison returned, with the names of the files that it was made from. */
+    public static Results naming(Standings standings, Path job, @Nullable Path world) {
+        Results plain = (Results) standings;
+        Results named = new Results(plain.setting, plain.tallies, plain.oracle, plain.least);
+        named.files.put("job", job.toString());
+        if (world != null) {
+            named.files.put("world", world.toString());
+        }
+        return named;
     }
 
     @Override
@@ -64,6 +81,13 @@ public final class Results implements Standings {
         return new Tables(this).text();
     }
 
+    /** The files, the data and the measure. */
+    String heading() {
+        return files.entrySet().stream()
+                .map(file -> "The " + file.getKey() + " is " + file.getValue() + ". ")
+                .collect(Collectors.joining("", "", setting.heading()));
+    }
+
     /** The figure that decides: the RMSE if there is a truth, and else the log score. */
     Figure measure(Score score) {
         return setting.hasTruth() ? score.rmse() : score.logScore();
@@ -72,6 +96,28 @@ public final class Results implements Standings {
     /** One filter's measure less another's. */
     Figure difference(Score score, Score other) {
         return setting.hasTruth() ? score.rmseMinus(other) : score.logScoreMinus(other);
+    }
+
+    Gap gap(Tally tally, Tally reference) {
+        return new Gap(this, tally, reference);
+    }
+
+    /** Whether theory says that no filter has less error on average. */
+    boolean isOptimal(Tally tally) {
+        Entrant entrant = tally.entrant;
+        return setting.isAsModelled() && entrant.isExact() && entrant.weighing.equals(Weighing.plain(entrant.model));
+    }
+
+    /** An optimal filter, or else the first in the ranking that does not owe its place to luck. */
+    Optional<Tally> best() {
+        List<Tally> ranking = ranking();
+        return tallies.stream()
+                .filter(tally -> ranking.contains(tally) && isOptimal(tally))
+                .findFirst()
+                .or(() -> ranking.stream()
+                        .filter(tally -> ranking.stream()
+                                .noneMatch(other -> gap(tally, other).isLuck()))
+                        .findFirst());
     }
 
     /** The filters that finished every track and have the measure, the best first. */
@@ -97,6 +143,11 @@ public final class Results implements Standings {
                         .anyMatch(tally -> Double.isNaN(tally.rmse().value()))) {
             notes.add("No estimate could be scored: the readings never determined " + Words.list(setting.scored())
                     + " at a step with a truth. Score other states, or give a prior.");
+        }
+        if (!setting.isSimulated()
+                && tallies.stream().anyMatch(tally -> tally.particles().isPresent())) {
+            notes.add("On a file each cloud runs once, with one seed, and its luck can put it ahead or behind."
+                    + " Try other seeds before you trust a small difference.");
         }
         for (Tally tally : tallies) {
             if (tally.gated > 0) {

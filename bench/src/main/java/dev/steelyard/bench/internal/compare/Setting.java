@@ -10,13 +10,14 @@ import java.util.Locale;
 /**
  * What the results keep of the data, which may be too large to keep.
  *
- * @param unit what a track is called
+ * @param isAsModelled whether the data are simulated from just the model that the filters are told
  * @param scored empty if there is no truth
  */
 record Setting(
         String description,
         int tracks,
-        String unit,
+        boolean isSimulated,
+        boolean isAsModelled,
         List<String> scored,
         Cuts cuts,
         double lostBeyond,
@@ -34,7 +35,8 @@ record Setting(
         return new Setting(
                 data.description(),
                 data.count(),
-                data.isSimulated() ? "run" : "track",
+                data.isSimulated(),
+                data.isAsModelled(),
                 data.scored(),
                 cuts,
                 lostBeyond,
@@ -43,13 +45,18 @@ record Setting(
                 List.copyOf(notes));
     }
 
+    /** What a track is called. */
+    String unit() {
+        return isSimulated ? "run" : "track";
+    }
+
     boolean hasTruth() {
         return !scored.isEmpty();
     }
 
     /** Such as "3 of 100 runs". */
     String outOfAll(int count) {
-        return String.format(Locale.ROOT, "%,d of %s", count, Words.count(tracks, unit));
+        return String.format(Locale.ROOT, "%,d of %s", count, Words.count(tracks, unit()));
     }
 
     /** The data and the measure, in two sentences. */

@@ -107,7 +107,7 @@ public final class Tables {
 
     /** All of it, as JSON has it. */
     public Map<String, Object> summary() {
-        Map<String, Object> summary = new LinkedHashMap<>();
+        Map<String, Object> summary = new LinkedHashMap<>(results.files);
         summary.put("data", setting.description());
         summary.put("tracks", setting.tracks());
         summary.put("rejected", setting.rejections().size());
@@ -125,7 +125,7 @@ public final class Tables {
     String text() {
         return String.join(
                 "\n\n",
-                setting.heading(),
+                results.heading(),
                 Figures.table(cells()).stream().map(String::stripTrailing).collect(Collectors.joining("\n")),
                 legend(),
                 String.join("\n", prose()));
@@ -173,7 +173,7 @@ public final class Tables {
     private String markdown() {
         return String.join(
                         "\n\n",
-                        setting.heading(),
+                        results.heading(),
                         markdown(cells()),
                         legend(),
                         prose().stream().map(line -> "- " + line).collect(Collectors.joining("\n")))
@@ -202,15 +202,15 @@ public final class Tables {
     }
 
     private String gap(Tally tally) {
-        Tally best = results.ranking().stream().findFirst().orElse(null);
+        Tally best = results.best().orElse(null);
         if (best == null || tally.entrant.isOracle) {
             return NONE;
         }
-        Figure gap = results.difference(tally, best);
-        if (tally == best || Judge.areSame(results, tally, best)) {
+        Gap gap = results.gap(tally, best);
+        if (tally == best || gap.isRounding()) {
             return tally == best ? "best" : "same";
         }
-        return (gap.isWithinNoise() && Double.isFinite(gap.value()) ? "~ " : "") + shown(gap);
+        return (gap.isWithinNoise() && Double.isFinite(gap.figure.value()) ? "~ " : "") + shown(gap.figure);
     }
 
     private List<Map<String, Object>> differences() {
@@ -224,10 +224,7 @@ public final class Tables {
                 pair.put("less", other.name());
                 put(pair, "rmse", one.rmseMinus(other));
                 put(pair, "logScore", one.logScoreMinus(other));
-                pair.put(
-                        "withinNoise",
-                        Judge.areSame(results, one, other)
-                                || results.difference(one, other).isWithinNoise());
+                pair.put("withinNoise", results.gap(one, other).isWithinNoise());
                 pairs.add(pair);
             }
         }
@@ -264,7 +261,7 @@ public final class Tables {
     }
 
     private static String shown(Figure figure) {
-        return Double.isNaN(figure.value()) ? NONE : figure.toString();
+        return Double.isNaN(figure.value()) ? NONE : Words.figure(figure);
     }
 
     private static String shown(double value) {

@@ -48,6 +48,11 @@ public final class Chart {
         return add("line", name, Map.of("x", x, "y", y));
     }
 
+    /** A broad, pale line, which still shows when another is drawn along it. */
+    public Chart broadLine(String name, double[] x, double[] y) {
+        return add("broadLine", name, Map.of("x", x, "y", y));
+    }
+
     public Chart dashedLine(String name, double[] x, double[] y) {
         return add("dashedLine", name, Map.of("x", x, "y", y));
     }

@@ -101,6 +101,9 @@ final class Plane implements View {
         return List.of(
                 chart.caption("The path from above, with both axes to one scale. Each ellipse should hold the true"
                         + " position of its moment 95% of the time; zoom in if they are too small to see."
+                        + (forecast.isEmpty()
+                                ? ""
+                                : " The forecast's may run off the chart; hide the estimate to see them whole.")
                         + readings.remark()));
     }
 

@@ -26,6 +26,11 @@ public interface Data {
     /** Whether the tracks are independent draws of the same thing. */
     boolean isSimulated();
 
+    /** Whether the truth is known to follow just the model that the filters are told. */
+    default boolean isAsModelled() {
+        return false;
+    }
+
     /** The rows that were left out. */
     default List<Verdict.Rejection> rejections() {
         return List.of();

@@ -49,6 +49,13 @@ public final class Simulated implements Data {
         this.world = world;
         this.scored = scored;
         this.schedule = schedule;
+        if (world.burst() > 0 && schedule.steps <= Conditions.BURST_CYCLE / 2) {
+            throw new IllegalArgumentException("the first burst starts at step " + (Conditions.BURST_CYCLE / 2 + 1)
+                    + ", so a run of " + Words.count(schedule.steps, "step") + " has none: simulate more steps");
+        }
+        if ((world.jump() != 1 || world.kick() != 0) && schedule.steps <= schedule.halfway()) {
+            throw new IllegalArgumentException("a jump or a manoeuvre comes halfway, so it needs at least 2 steps");
+        }
         Model given = Objects.requireNonNullElse(world.truth(), told);
         List<Sensor> sensors = IntStream.range(0, told.sensors().size())
                 .mapToObj(i -> withTrueNoise(counterpart(i, given)))
@@ -145,6 +152,11 @@ public final class Simulated implements Data {
     }
 
     @Override
+    public boolean isAsModelled() {
+        return world.equals(Conditions.AS_MODELLED);
+    }
+
+    @Override
     public boolean isLinear() {
         return truth.isLinear();
     }
@@ -153,7 +165,7 @@ public final class Simulated implements Data {
     @Override
     public Optional<Model> oracle() {
         boolean biased = truth.states().size() > truth.motion().states().size();
-        boolean useful = !world.equals(Conditions.AS_MODELLED) && truth.isLinear() && !(biased && manoeuvre != null);
+        boolean useful = !isAsModelled() && truth.isLinear() && !(biased && manoeuvre != null);
         return useful ? Optional.of(truth) : Optional.empty();
     }
 

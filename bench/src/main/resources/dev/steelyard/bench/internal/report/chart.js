@@ -1,4 +1,4 @@
-// A chart: uPlot, with a legend that hides layers, a tip for the nearest point, and zooming.
+// A chart: uPlot, with a legend that hides layers, a tip for the nearest point, zooming, and a link that saves it.
 
 const PADDING = [8, 32, 0, 0];
 const LABEL_SIZE = 20;
@@ -15,10 +15,39 @@ class Chart {
     this.holder.ondblclick = () => this.zoom({});
     const names = [...new Set(spec.layers.map(layer => layer.name))];
     const legend = element("div", { className: "legend" }, ...names.map(name => this.legendEntry(name)));
+    const save = element("a", { className: "save", href: "#", download: spec.title + ".png" }, "Save as PNG");
+    save.onclick = () => { save.href = this.picture().toDataURL(); };
     this.figure = element("figure", {},
       element("div", { className: "top" }, element("h3", {}, spec.title), legend),
       this.holder,
-      element("figcaption", {}, spec.caption ?? ""));
+      element("figcaption", {}, spec.caption ?? ""),
+      save);
+  }
+
+  /** The title, the legend and the plot as they stand on the page, on white. */
+  picture() {
+    const px = devicePixelRatio;
+    const frame = this.figure.getBoundingClientRect();
+    const height = this.holder.getBoundingClientRect().bottom - frame.top + PADDING[0];
+    const canvas = element("canvas", { width: frame.width * px, height: height * px });
+    const context = canvas.getContext("2d");
+    context.setTransform(px, 0, 0, px, -frame.left * px, -frame.top * px);
+    context.fillStyle = "#fff";
+    context.fillRect(frame.left, frame.top, frame.width, height);
+    const entries = [...this.figure.querySelectorAll('.legend [aria-pressed="true"]')];
+    for (const drawn of [this.plot.ctx.canvas, ...entries.map(entry => entry.firstChild)]) {
+      const box = drawn.getBoundingClientRect();
+      context.drawImage(drawn, box.left, box.top, box.width, box.height);
+    }
+    for (const label of [this.figure.querySelector("h3"), ...entries]) {
+      const words = new Range();
+      words.selectNodeContents(label.lastChild ?? label);
+      const box = words.getBoundingClientRect();
+      const { fontWeight, fontSize, fontFamily, color } = getComputedStyle(label);
+      Object.assign(context, { font: `${fontWeight} ${fontSize} ${fontFamily}`, fillStyle: color, textBaseline: "middle" });
+      context.fillText(label.textContent, box.left, box.top + box.height / 2, box.width);
+    }
+    return canvas;
   }
 
   legendEntry(name) {
@@ -53,7 +82,7 @@ class Chart {
 
   /** The ranges that the reader chose, or else those that fit what is in view. */
   ranges() {
-    const points = this.layers.flatMap(extentOf);
+    const points = extentOfAll(this.layers);
     const x = this.zoomed.x ?? rangeOf(this.spec.x, points.map(point => point[0]), this.spec.x.scale === "log" || this.spec.equalScales ? 0.05 : 0.015);
     const inView = points.filter(([at]) => at === null || (at >= x[0] && at <= x[1]));
     return { x, y: this.zoomed.y ?? rangeOf(this.spec.y, inView.map(point => point[1]), 0.06) };

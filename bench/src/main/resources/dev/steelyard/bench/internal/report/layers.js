@@ -80,6 +80,7 @@ const ACROSS = { x: [-1, 1], y: [0, 0], low: [-1, -1], high: [1, 1] };
 const CENTRE = { x: [0], y: [0], low: [-0.8], high: [0.8], major: [0.85], minor: [0.45], angle: [0] };
 const LAYERS = {
   line: { trace: traceLine, stroke: "ff", width: 1.6, sample: ACROSS },
+  broadLine: { trace: traceLine, stroke: "88", width: 4, sample: ACROSS },
   dashedLine: { trace: traceLine, stroke: "ff", width: 1.3, dash: [5, 4], sample: ACROSS },
   level: { trace: traceLevel, stroke: "ff", width: 1.3, dash: [5, 4], sample: ACROSS },
   band: { trace: traceBand, fill: "38", sample: ACROSS },
@@ -113,13 +114,21 @@ function usual(sizes) {
   return sizes.map(size => size <= 4 * sorted[sorted.length >> 1]);
 }
 
-/** The points [x, y] that a chart must have room for. An x of null is anywhere. */
-function extentOf(layer) {
+/** The points [x, y] that a chart must have room for. An x of null is anywhere. No ellipse over the largest counts. */
+function extentOf(layer, largest = Infinity) {
   const along = column => (column ?? []).map((y, i) => [layer.x?.[i] ?? null, y]);
   if (layer.type === "ellipses") {
     const kept = usual(layer.major);
-    return along(layer.y).flatMap(([x, y], i) => kept[i] ? [-1, 1].map(side => [x + side * layer.major[i], y + side * layer.major[i]]) : []);
+    return along(layer.y).flatMap(([x, y], i) => kept[i] && layer.major[i] <= largest ? [-1, 1].map(side => [x + side * layer.major[i], y + side * layer.major[i]]) : []);
   }
   const kept = layer.type === "band" ? usual(layer.high.map((high, i) => high - layer.low[i])) : null;
   return [layer.y, layer.low, layer.high].flatMap(column => along(column).filter((point, i) => !kept || kept[i]));
+}
+
+/** The same for all of a chart's layers. Ellipses after the first layer of them, a forecast's, may not dwarf the rest. */
+function extentOfAll(layers) {
+  const later = layers.filter(layer => layer.type === "ellipses").slice(1);
+  const points = layers.filter(layer => !later.includes(layer)).flatMap(layer => extentOf(layer));
+  const spans = [0, 1].map(axis => rangeOf({ scale: "linear" }, points.map(point => point[axis]), 0)).map(([low, high]) => high - low);
+  return points.concat(later.flatMap(layer => extentOf(layer, Math.max(...spans) / 3)));
 }

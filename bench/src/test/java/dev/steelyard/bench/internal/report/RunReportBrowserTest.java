@@ -105,6 +105,30 @@ class RunReportBrowserTest {
         assertThat(seen.get(6).chart("level").ticks().get(0)).allMatch(tick -> tick.matches("2024-\\d\\d"));
     }
 
+    // The track is 20 long, and the forecast's last ellipse about 1,000 across.
+    @Test
+    void aForecastDoesNotDwarfTheTrackAndAChartCanBeSaved() throws Exception {
+        String rows = rows("id,t,u,v", 20, i -> "a," + i + "," + i + ",0");
+        String save = """
+                const link = document.querySelector("figure a[download='Track.png']");
+                link.onclick();
+                const { width, height } = showing[0].plot.ctx.canvas;
+                const picture = showing[0].picture();
+                const paint = picture.getContext("2d").getImageData(0, 0, picture.width, picture.height).data;
+                const blue = paint.filter((red, i) => i % 4 === 0 && paint[i + 2] - red > 80).length;
+                const isWhole = picture.width >= width && picture.height > height && blue > 100;
+                link.after(` ${link.href.slice(0, 14)} ${isWhole}`);
+                """;
+        byte[] page = Reported.forecast(TRACK.replace("q: 0.1", "q: 1000").replace("sd: 3", "sd: 0.01"), rows, 5, 1)
+                .page();
+
+        Seen seen = Browser.open(folder, save, List.of(page)).get(0);
+
+        List<Double> across = seen.chart("Track").ranges().get(0);
+        assertThat(across.get(1) - across.get(0)).isBetween(20.0, 100.0);
+        assertThat(seen.text()).contains("Save as PNG data:image/png true");
+    }
+
     /** Opens them, and requires a caption and ticks of every chart, and some paint of all that its legend names. */
     private List<Seen> open(Reported... reports) throws Exception {
         List<Seen> seen =
