@@ -15,12 +15,13 @@ import org.junit.jupiter.api.Test;
 
 /** The words must not claim more than the figures and the theory allow. */
 class VerdictTest {
-    private static final Job WALK = Job.parse("""
+    private static final String WALK_TEXT = """
             input: {key: id}
             motion: {type: random-walk, states: [x], q: 1}
             sensors: {gauge: {type: direct, fields: [y], sd: 1}}
             prior: {mean: 0, sd: 1}
-            """);
+            """;
+    private static final Job WALK = Job.parse(WALK_TEXT);
     private static final Comparison SMALL =
             Comparison.of(WALK).runs(20).steps(40).untimed();
     private static final Comparison OUTLIERS = SMALL.world(World.asModelled().outliers(0.1));
@@ -79,10 +80,20 @@ class VerdictTest {
 
     // No particle lies near an outlier, so a small cloud is dragged less far than the exact posterior.
     @Test
-    void aLeadThatComesFromTooFewParticlesIsCalledThat() {
+    void aLeadThatComesFromTooFewParticlesIsCalledThat() throws IOException {
         assertThat(verdict(OUTLIERS.filter("kalman", Filters.kalman()).filter("cloud", Filters.particle(50))))
                 .contains("cloud has the lowest", "enough particles would lose that lead")
                 .doesNotContain("beats");
+
+        String rows = "id,y\n" + ("a,0\n".repeat(19) + "a,100\n").repeat(20);
+        Standings onFile = Comparison.of(Job.parse(WALK_TEXT.replace("key: id", "key: id, truth: {x: truth}")))
+                .filter("kalman", Filters.kalman())
+                .filter("cloud", Filters.particle(50))
+                .untimed()
+                .run("rows.csv", bytes(rows.replace("y\n", "y,truth\n").replace("0\n", "0,0\n")));
+        assertThat(onFile.toString())
+                .contains("cloud has the lowest", "enough particles would lose that lead")
+                .doesNotContain("that is luck");
     }
 
     // Never resampled, a cloud collapses to one particle.
@@ -122,7 +133,7 @@ class VerdictTest {
         }
         Standings standings = SMALL.filter("kalman", Filters.kalman())
                 .filter("cloud", Filters.particle(20))
-                .run("rows.csv", new ByteArrayInputStream(rows.toString().getBytes(StandardCharsets.UTF_8)));
+                .run("rows.csv", bytes(rows.toString()));
 
         assertThat(standings
                         .score("cloud")
@@ -140,6 +151,10 @@ class VerdictTest {
         assertThat(Words.figure(new Figure(-10_085_316, 1.01e7, 2e7))).isEqualTo("-10000000 +/- 10000000");
         assertThat(Words.figure(new Figure(123_456, 789, 1600))).isEqualTo("123460 +/- 790");
         assertThat(Words.figure(new Figure(1.2345, 0.1, 0.2))).isEqualTo("1.23 +/- 0.10");
+    }
+
+    private static ByteArrayInputStream bytes(String rows) {
+        return new ByteArrayInputStream(rows.getBytes(StandardCharsets.UTF_8));
     }
 
     private static String verdict(Comparison comparison) {

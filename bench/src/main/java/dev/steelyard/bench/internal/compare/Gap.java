@@ -38,12 +38,15 @@ final class Gap {
                 <= ROUNDING * Math.abs(results.measure(reference).value());
     }
 
-    /** Whether the filter is ahead although theory says that it is no better. */
+    /**
+     * Whether the filter is ahead although theory says that it is no better. A cloud's large lead on a file need not be
+     * luck: with no particle near an outlier, it cannot follow one.
+     */
     boolean isLuck() {
         return shortfall() < 0
                 && !isRounding()
                 && (results.isOptimal(reference)
-                        || (!setting.isSimulated() && tally.entrant.approximates(reference.entrant)));
+                        || (!setting.isSimulated() && !isLarge() && tally.entrant.approximates(reference.entrant)));
     }
 
     /** Whether chance could explain it. */
