@@ -51,7 +51,7 @@ final class Gap {
 
     /** Whether chance could explain it. */
     boolean isWithinNoise() {
-        Gap reverse = new Gap(results, reference, tally);
+        Gap reverse = new Gap(results, /* tally= */ reference, /* reference= */ tally);
         return isRounding()
                 || isLuck()
                 || reverse.isLuck()
