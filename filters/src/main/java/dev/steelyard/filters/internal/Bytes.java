@@ -8,7 +8,7 @@ import java.util.zip.CRC32C;
 public final class Bytes {
     private static final int FEWEST_IN_BULK = 32;
 
-    private ByteBuffer buffer = ByteBuffer.allocate(384);
+    private ByteBuffer buffer = ByteBuffer.allocate(256);
 
     public Bytes putInt(int value) {
         room(Integer.BYTES).putInt(value);
@@ -46,10 +46,12 @@ public final class Bytes {
         return this;
     }
 
-    /** All that was put, then its CRC-32C. */
+    /** All that was put, then its CRC-32C. The buffer is then empty, for its next use. */
     public byte[] sealed() {
         putInt(checksum(buffer.array(), buffer.position()));
-        return Arrays.copyOf(buffer.array(), buffer.position());
+        byte[] all = Arrays.copyOf(buffer.array(), buffer.position());
+        buffer.clear();
+        return all;
     }
 
     /** Whether the bytes end with the checksum of the rest. */

@@ -39,7 +39,7 @@ public final class FilterStep {
         Pipeline pipeline =
                 new Pipeline(Plan.of(job), name, Limits.USUAL, new Meters(registry, name), false, unused -> {});
         return new FilterStep(
-                JobTopology.after(readings.map((key, value) -> KeyValue.pair(bytes(key), bytes(value))), pipeline));
+                new JobTopology(readings.map((key, value) -> KeyValue.pair(bytes(key), bytes(value))), pipeline));
     }
 
     /** One for each accepted reading, under the job's key. */

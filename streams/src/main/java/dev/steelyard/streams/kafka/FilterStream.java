@@ -35,7 +35,6 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.kstream.Consumed;
-import org.apache.kafka.streams.kstream.Produced;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -230,11 +229,12 @@ public final class FilterStream implements AutoCloseable {
         private Topology topology(Pipeline pipeline, Map<String, Object> all) {
             Serde<byte[]> bytes = Serdes.ByteArray();
             StreamsBuilder builder = new StreamsBuilder();
-            JobTopology job = JobTopology.after(
-                    builder.stream(inputs, Consumed.with(bytes, bytes).withTimestampExtractor(new Ordering(plan, all))),
-                    pipeline);
-            job.estimates().to(output(), Produced.with(bytes, bytes));
-            job.rejections().to(rejects(), Produced.with(bytes, bytes));
+            new JobTopology(
+                            builder.stream(
+                                    inputs,
+                                    Consumed.with(bytes, bytes).withTimestampExtractor(new Ordering(plan, all))),
+                            pipeline)
+                    .to(output(), rejects());
             return builder.build();
         }
     }

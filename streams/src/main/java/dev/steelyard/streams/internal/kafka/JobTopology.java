@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Named;
+import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.kstream.Repartitioned;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorSupplier;
@@ -17,26 +19,45 @@ import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 
 /** A job as part of a Streams topology. The names of its store and its repartition topic are part of the stored format. */
-public record JobTopology(KStream<byte[], byte[]> estimates, KStream<byte[], byte[]> rejections) {
+public final class JobTopology {
     /** The name that the command gives a job. */
     public static final String TRACKS = "tracks";
 
     // Only closed segments are compacted, and a restart reads all that is left. The default is 1 GB.
     private static final int SEGMENT_BYTES = 32 << 20;
 
+    private final KStream<byte[], Stage.Output> outputs;
+
     /** Adds the job's processors after these records. */
-    public static JobTopology after(KStream<byte[], byte[]> records, Pipeline pipeline) {
+    public JobTopology(KStream<byte[], byte[]> records, Pipeline pipeline) {
         String name = pipeline.name();
         if (!rekeys(pipeline.plan())) {
-            return split(records.process(filtering(pipeline), Named.as(name + "-filter")));
+            outputs = records.process(filtering(pipeline), Named.as(name + "-filter"));
+            return;
         }
-        JobTopology keyed = split(records.process(
-                () -> Stage.lazily(context -> new Rekeying(pipeline, context)), Named.as(name + "-rekey")));
-        JobTopology filtered = split(keyed.estimates
+        KStream<byte[], Stage.Output> keyed = records.process(
+                () -> Stage.lazily(context -> new Rekeying(pipeline, context)), Named.as(name + "-rekey"));
+        outputs = values(keyed, false)
                 .repartition(Repartitioned.with(Serdes.ByteArray(), Serdes.ByteArray())
                         .withName(name + "-by-key"))
-                .process(filtering(pipeline), Named.as(name + "-filter")));
-        return new JobTopology(filtered.estimates, filtered.rejections.merge(keyed.rejections));
+                .process(filtering(pipeline), Named.as(name + "-filter"))
+                .merge(keyed.filter((key, each) -> each.rejected()));
+    }
+
+    public KStream<byte[], byte[]> estimates() {
+        return values(outputs, false);
+    }
+
+    public KStream<byte[], byte[]> rejections() {
+        return values(outputs, true);
+    }
+
+    /** Writes both, through one sink, which is quicker than a branch for each. */
+    public void to(String estimates, String rejects) {
+        Serde<Stage.Output> json = Serdes.serdeFrom(
+                (topic, each) -> each.value(), (topic, bytes) -> new Stage.Output(topic.equals(rejects), bytes));
+        outputs.to(
+                (key, each, record) -> each.rejected() ? rejects : estimates, Produced.with(Serdes.ByteArray(), json));
     }
 
     /** Whether a track's records might lie on partitions of different numbers. */
@@ -53,10 +74,8 @@ public record JobTopology(KStream<byte[], byte[]> estimates, KStream<byte[], byt
         return application + "-" + TRACKS + "-by-key-repartition";
     }
 
-    private static JobTopology split(KStream<byte[], Stage.Output> outputs) {
-        return new JobTopology(
-                outputs.filter((key, each) -> !each.rejected()).mapValues(Stage.Output::value),
-                outputs.filter((key, each) -> each.rejected()).mapValues(Stage.Output::value));
+    private static KStream<byte[], byte[]> values(KStream<byte[], Stage.Output> outputs, boolean rejected) {
+        return outputs.filter((key, each) -> each.rejected() == rejected).mapValues(Stage.Output::value);
     }
 
     private static ProcessorSupplier<byte[], byte[], byte[], Stage.Output> filtering(Pipeline pipeline) {

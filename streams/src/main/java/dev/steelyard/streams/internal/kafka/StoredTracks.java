@@ -20,12 +20,17 @@ final class StoredTracks implements Tracker.Store {
 
     final KeyValueStore<String, byte[]> store;
     private final Tracker tracker;
-    private final Map<String, Open> open = new HashMap<>();
+    private final Map<String, Slot> open = new HashMap<>();
     private int openBytes;
     private @Nullable Stamp lastStamp;
     private @Nullable Track changed;
 
-    private record Open(Track track, int bytes) {}
+    private @Nullable Slot slot;
+
+    private static final class Slot {
+        private @Nullable Track track;
+        private int bytes;
+    }
 
     StoredTracks(KeyValueStore<String, byte[]> store, Tracker tracker) {
         this.store = store;
@@ -34,8 +39,11 @@ final class StoredTracks implements Tracker.Store {
 
     @Override
     public @Nullable Track get(String key) {
-        Track track = takeOpen(key);
-        track = track != null ? track : restore(key);
+        slot = open.get(key);
+        Track track = slot == null || slot.track == null ? restore(key) : slot.track;
+        if (slot != null) {
+            slot.track = null;
+        }
         lastStamp = track == null ? null : track.stamp();
         return track;
     }
@@ -58,28 +66,29 @@ final class StoredTracks implements Tracker.Store {
         return tracker.save(Objects.requireNonNull(changed));
     }
 
+    /** Stores them, under the key that was last asked for. */
     void storeChanged(String key, byte[] bytes) {
         store.put(key, bytes);
-        if (openBytes + bytes.length > OPEN_BYTES) {
-            open.clear();
-            openBytes = 0;
+        if (slot == null) {
+            if (openBytes > OPEN_BYTES) {
+                open.clear();
+                openBytes = 0;
+            }
+            slot = new Slot();
+            open.put(key, slot);
         }
-        open.put(key, new Open(Objects.requireNonNull(changed), bytes.length));
-        openBytes += bytes.length;
+        openBytes += bytes.length - slot.bytes;
+        slot.bytes = bytes.length;
+        slot.track = changed;
     }
 
     // A key that is not there may be too large for the changelog.
     void delete(String key) {
-        takeOpen(key);
+        Slot gone = open.remove(key);
+        openBytes -= gone == null ? 0 : gone.bytes;
         if (store.get(key) != null) {
             store.delete(key);
         }
-    }
-
-    private @Nullable Track takeOpen(String key) {
-        Open taken = open.remove(key);
-        openBytes -= taken == null ? 0 : taken.bytes;
-        return taken == null ? null : taken.track;
     }
 
     private @Nullable Track restore(String key) {

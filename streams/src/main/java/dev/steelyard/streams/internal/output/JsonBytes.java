@@ -13,6 +13,7 @@ final class JsonBytes {
     private final Map<String, byte[]> names = new HashMap<>();
     private byte[] bytes = new byte[1024];
     private int length;
+    private int[] starts = new int[0];
 
     /** All that was written, which is then forgotten. */
     byte[] take() {
@@ -57,6 +58,27 @@ final class JsonBytes {
         return close(']');
     }
 
+    /** A symmetric matrix, whose lower triangle is a copy of the digits above. */
+    JsonBytes symmetric(double[][] matrix) {
+        int size = matrix.length;
+        starts = starts.length == size * (size + 1) ? starts : new int[size * (size + 1)];
+        open('[');
+        for (int i = 0; i < size; i++) {
+            open('[');
+            for (int j = 0; j < size; j++) {
+                starts[i * (size + 1) + j] = length;
+                if (j < i && matrix[i][j] == matrix[j][i]) {
+                    repeat(starts[j * (size + 1) + i], starts[j * (size + 1) + i + 1] - 1);
+                } else {
+                    number(matrix[i][j]);
+                }
+            }
+            starts[i * (size + 1) + size] = length;
+            close(']');
+        }
+        return close(']');
+    }
+
     JsonBytes text(String text) {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
@@ -77,6 +99,13 @@ final class JsonBytes {
         return value instanceof Double number
                 ? number(number)
                 : append(Json.bytes(json -> Json.write(json, value))).append(',');
+    }
+
+    private void repeat(int start, int end) {
+        room(end - start);
+        System.arraycopy(bytes, start, bytes, length, end - start);
+        length += end - start;
+        append(',');
     }
 
     private JsonBytes ascii(String text) {

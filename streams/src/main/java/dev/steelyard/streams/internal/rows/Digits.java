@@ -1,6 +1,9 @@
 package dev.steelyard.streams.internal.rows;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.LongStream;
 
@@ -19,6 +22,10 @@ public final class Digits {
     private static final long[] TENS =
             LongStream.iterate(1, power -> 10 * power).limit(19).toArray();
     private static final double LOG10_OF_2 = Math.log10(2);
+
+    private static final long TENS_8 = 100_000_000;
+    private static final VarHandle EIGHT_BYTES =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Digits() {}
 
@@ -87,13 +94,20 @@ public final class Digits {
     private static void fill(long number, byte[] into, int start, int end) {
         long left = number;
         int at = end;
-        for (; at > start + 1; left /= 100) {
-            int pair = (int) (left % 100);
-            into[--at] = (byte) ('0' + pair % 10);
-            into[--at] = (byte) ('0' + pair / 10);
+        for (; at - start >= 8; at -= 8, left /= TENS_8) {
+            EIGHT_BYTES.set(into, at - 8, eightDigits(left % TENS_8));
         }
-        if (at > start) {
-            into[start] = (byte) ('0' + left);
+        for (int rest = (int) left; at > start; rest /= 10) {
+            into[--at] = (byte) ('0' + rest % 10);
         }
+    }
+
+    // Two lanes of four digits, then four of two, then eight of one. The products divide by 100 and by 10.
+    private static long eightDigits(long number) {
+        long fours = (number / 10_000) | ((number % 10_000) << 32);
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
+        long twos = hundreds | ((fours - 100 * hundreds) << 16);
+        long tens = ((twos * 103) >>> 10) & 0x000F000F000F000FL;
+        return (tens | ((twos - 10 * tens) << 8)) + 0x3030303030303030L;
     }
 }

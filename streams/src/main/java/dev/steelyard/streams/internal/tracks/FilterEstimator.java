@@ -48,6 +48,7 @@ final class FilterEstimator implements Estimator {
     private final Map<String, int[]> sensorsByTopic = new HashMap<>();
     private final Reading[] readings;
     private final double[] control;
+    private final Bytes buffer = new Bytes();
     private final double[] eastNorth = new double[2];
     private final boolean keepsReadings;
     private final boolean hasLatLon;
@@ -254,8 +255,7 @@ final class FilterEstimator implements Estimator {
 
         @Override
         public byte[] save() {
-            return new Bytes()
-                    .putInt(Track.FILTER)
+            return buffer.putInt(Track.FILTER)
                     .put(plane == null ? Double.NaN : plane.latitude())
                     .put(plane == null ? Double.NaN : plane.longitude())
                     .putSized(belief.save())

@@ -63,8 +63,8 @@ public final class Track {
         return track;
     }
 
-    byte[] save(List<Field> fields) {
-        Bytes bytes = new Bytes().putInt(VERSION);
+    byte[] save(List<Field> fields, Bytes bytes) {
+        bytes.putInt(VERSION);
         stamp.write(bytes);
         writeTime(time, bytes.putSized(memory.save()));
         writeText(timeText, bytes);

@@ -1,5 +1,6 @@
 package dev.steelyard.streams.internal.tracks;
 
+import dev.steelyard.filters.internal.Bytes;
 import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.streams.internal.job.Input;
 import dev.steelyard.streams.internal.job.PairPlan;
@@ -24,6 +25,7 @@ public final class Tracker {
     private final Plan plan;
     private final List<Field> fields;
     private final Estimator estimator;
+    private final Bytes buffer = new Bytes();
 
     /** Where tracks are kept between rows. */
     public interface Store {
@@ -59,7 +61,7 @@ public final class Tracker {
 
     /** The bytes of a track, to be stored. */
     public byte[] save(Track track) {
-        return track.save(fields);
+        return track.save(fields, buffer);
     }
 
     /** Predictions of a track, so many seconds apart. The track does not change. */
