@@ -2,11 +2,13 @@ package dev.steelyard.filters;
 
 import dev.steelyard.filters.internal.Engine;
 import dev.steelyard.models.Model;
+import java.nio.charset.StandardCharsets;
 
 /** What beliefs must have in common to be served by one filter: the kind of estimate, the states and the sizes. */
 final class Layout {
     final Model model;
     final String description;
+    final byte[] savedDescription;
     /** By state. */
     final boolean[] isAngle;
 
@@ -17,6 +19,7 @@ final class Layout {
         int controls = model.motion().controls();
         description =
                 engine.layout() + " over " + model.states() + (controls == 0 ? "" : ", " + controls + " controls");
+        savedDescription = description.getBytes(StandardCharsets.UTF_8);
     }
 
     void requireSame(String other) {

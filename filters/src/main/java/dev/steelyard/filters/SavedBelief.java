@@ -19,7 +19,7 @@ final class SavedBelief {
         Bytes bytes = new Bytes()
                 .putInt(MAGIC)
                 .putInt(VERSION)
-                .putSized(belief.layout.description.getBytes(StandardCharsets.UTF_8))
+                .putSized(belief.layout.savedDescription)
                 .putLong(belief.stream)
                 .putInt(belief.starting ? 1 : 0)
                 .put(belief.seconds)

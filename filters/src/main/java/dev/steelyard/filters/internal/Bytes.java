@@ -1,56 +1,58 @@
 package dev.steelyard.filters.internal;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /** A growing buffer of big-endian numbers, and the matching reads. */
 public final class Bytes {
-    private static final int FEWEST_IN_BULK = 32;
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-    private ByteBuffer buffer = ByteBuffer.allocate(256);
+    private byte[] buffer = new byte[256];
+    private int size;
 
     public Bytes putInt(int value) {
-        room(Integer.BYTES).putInt(value);
+        int at = claim(Integer.BYTES);
+        INTS.set(buffer, at, value);
         return this;
     }
 
     public Bytes putLong(long value) {
-        room(Long.BYTES).putLong(value);
+        int at = claim(Long.BYTES);
+        LONGS.set(buffer, at, value);
         return this;
     }
 
     public Bytes put(double value) {
-        room(Double.BYTES).putDouble(value);
-        return this;
+        return putLong(Double.doubleToRawLongBits(value));
     }
 
     /** The values alone: the reader knows how many there are. */
     public Bytes put(double[] values) {
-        int length = values.length * Double.BYTES;
-        room(length);
-        if (values.length < FEWEST_IN_BULK) {
-            for (double value : values) {
-                buffer.putDouble(value);
-            }
-        } else {
-            buffer.asDoubleBuffer().put(values);
-            buffer.position(buffer.position() + length);
+        int at = claim(values.length * Double.BYTES);
+        byte[] into = buffer;
+        for (int i = 0; i < values.length; i++) {
+            LONGS.set(into, at + i * Double.BYTES, Double.doubleToRawLongBits(values[i]));
         }
         return this;
     }
 
     /** The length, then the bytes. */
     public Bytes putSized(byte[] values) {
-        putInt(values.length).room(values.length).put(values);
+        int at = putInt(values.length).claim(values.length);
+        System.arraycopy(values, 0, buffer, at, values.length);
         return this;
     }
 
     /** All that was put, then its CRC-32C. The buffer is then empty, for its next use. */
     public byte[] sealed() {
-        putInt(checksum(buffer.array(), buffer.position()));
-        byte[] all = Arrays.copyOf(buffer.array(), buffer.position());
-        buffer.clear();
+        byte[] all = Arrays.copyOf(buffer, size + Integer.BYTES);
+        INTS.set(all, size, checksum(buffer, size));
+        size = 0;
         return all;
     }
 
@@ -77,10 +79,13 @@ public final class Bytes {
         return (int) crc.getValue();
     }
 
-    private ByteBuffer room(int length) {
-        if (buffer.remaining() < length) {
-            buffer = ByteBuffer.allocate(2 * buffer.capacity() + length).put(buffer.flip());
+    /** Makes room, and returns where it starts. */
+    private int claim(int length) {
+        int at = size;
+        size = at + length;
+        if (size > buffer.length) {
+            buffer = Arrays.copyOf(buffer, 2 * buffer.length + length);
         }
-        return buffer;
+        return at;
     }
 }

@@ -45,7 +45,7 @@ public final class EstimateJson {
         for (int i = 0; i < result.mean.length; i++) {
             json.name(result.states.get(i)).number(result.mean[i]);
         }
-        json.close('}').name("covariance").symmetric(result.covariance);
+        json.close('}').name("covariance").matrix(result.covariance);
         result.extras.forEach((name, value) -> json.name(name).any(value));
         json.name(result.isScore ? "score" : "logLikelihood").number(result.logLikelihood);
         json.name("sensors").open('{');

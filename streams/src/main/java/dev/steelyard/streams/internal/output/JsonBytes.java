@@ -4,6 +4,7 @@ import dev.steelyard.streams.internal.rows.Digits;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JSON written straight into a reused array, for records of a known shape: a generator's checks would cost a stream a
@@ -13,7 +14,8 @@ final class JsonBytes {
     private final Map<String, byte[]> names = new HashMap<>();
     private byte[] bytes = new byte[1024];
     private int length;
-    private int[] starts = new int[0];
+    private double @Nullable [][] lastMatrix;
+    private byte[] lastMatrixText = new byte[0];
 
     /** All that was written, which is then forgotten. */
     byte[] take() {
@@ -26,10 +28,13 @@ final class JsonBytes {
     JsonBytes name(String name) {
         byte[] quoted = names.get(name);
         if (quoted == null) {
-            quoted = Json.bytes(json -> json.writeString(name));
+            quoted = Json.bytes(json -> {
+                json.writeString(name);
+                json.writeRaw(':');
+            });
             names.put(name, quoted);
         }
-        return append(quoted).append(':');
+        return append(quoted);
     }
 
     JsonBytes open(char bracket) {
@@ -45,9 +50,11 @@ final class JsonBytes {
         if (!Double.isFinite(value)) {
             return literal("null");
         }
-        room(Digits.LONGEST);
-        length = Digits.write(value, bytes, length);
-        return append(',');
+        room(Digits.LONGEST + 1);
+        int end = Digits.write(value, bytes, length);
+        bytes[end] = ',';
+        length = end + 1;
+        return this;
     }
 
     JsonBytes numbers(double[] values) {
@@ -58,25 +65,20 @@ final class JsonBytes {
         return close(']');
     }
 
-    /** A symmetric matrix, whose lower triangle is a copy of the digits above. */
-    JsonBytes symmetric(double[][] matrix) {
-        int size = matrix.length;
-        starts = starts.length == size * (size + 1) ? starts : new int[size * (size + 1)];
-        open('[');
-        for (int i = 0; i < size; i++) {
-            open('[');
-            for (int j = 0; j < size; j++) {
-                starts[i * (size + 1) + j] = length;
-                if (j < i && matrix[i][j] == matrix[j][i]) {
-                    repeat(starts[j * (size + 1) + i], starts[j * (size + 1) + i + 1] - 1);
-                } else {
-                    number(matrix[i][j]);
-                }
-            }
-            starts[i * (size + 1) + size] = length;
-            close(']');
+    /** The last matrix's text is kept, since at a steady rate of readings a covariance settles. It must not change. */
+    JsonBytes matrix(double[][] rows) {
+        if (Arrays.deepEquals(rows, lastMatrix)) {
+            return append(lastMatrixText);
         }
-        return close(']');
+        int start = length;
+        open('[');
+        for (double[] row : rows) {
+            numbers(row);
+        }
+        close(']');
+        lastMatrix = rows;
+        lastMatrixText = Arrays.copyOfRange(bytes, start, length);
+        return this;
     }
 
     JsonBytes text(String text) {
@@ -101,18 +103,14 @@ final class JsonBytes {
                 : append(Json.bytes(json -> Json.write(json, value))).append(',');
     }
 
-    private void repeat(int start, int end) {
-        room(end - start);
-        System.arraycopy(bytes, start, bytes, length, end - start);
-        length += end - start;
-        append(',');
-    }
-
     private JsonBytes ascii(String text) {
         room(text.length());
+        byte[] into = bytes;
+        int at = length;
         for (int i = 0; i < text.length(); i++) {
-            bytes[length++] = (byte) text.charAt(i);
+            into[at + i] = (byte) text.charAt(i);
         }
+        length = at + text.length();
         return this;
     }
 

@@ -177,7 +177,7 @@ final class FilterEstimator implements Estimator {
     private void describe(Belief belief, @Nullable TangentPlane plane, Result result) {
         result.plane = plane;
         result.isScore = !hasLikelihood;
-        System.arraycopy(belief.mean(), 0, result.mean, 0, result.mean.length);
+        Arrays.setAll(result.mean, belief::mean);
         System.arraycopy(belief.covariance(), 0, result.covariance, 0, result.mean.length);
         if (hasLatLon) {
             double[] degrees = plane == null
