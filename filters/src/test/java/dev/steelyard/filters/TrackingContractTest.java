@@ -84,14 +84,14 @@ class TrackingContractTest {
     void lookingAheadChangesNothingAndAgreesWithWhatFollows() {
         byte[] before = belief.save();
         Belief forecast = filter.forecast(belief, 21);
-        Expectation expected = filter.expect(belief, 21, GAUGE);
-        Update assessed = filter.assess(belief, 21, GAUGE, 34);
+        Expectation expected = filter.expect(belief, Instant.ofEpochSecond(21), GAUGE);
+        Update assessed = filter.assess(belief, 21, GAUGE, 34); Update atAnInstant = filter.assess(belief, Instant.ofEpochSecond(21), GAUGE, 34);
         assertThat(belief.save()).isEqualTo(before);
         Belief coasted = belief.copy();
         filter.predict(coasted, 21);
         assertThat(forecast.save()).isEqualTo(coasted.save());
         Update update = filter.observe(belief, 21, GAUGE, 34);
-        assertThat(assessed.nis()).isEqualTo(update.nis());
+        assertThat(assessed.nis()).isEqualTo(update.nis()).isEqualTo(atAnInstant.nis());
         assertThat(assessed.logLikelihood()).isEqualTo(update.logLikelihood());
         double innovation = 34 - expected.mean()[0];
         assertClose(update.innovation()[0], innovation, 1e-9);

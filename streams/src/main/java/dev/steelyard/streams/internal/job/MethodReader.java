@@ -1,5 +1,6 @@
 package dev.steelyard.streams.internal.job;
 
+import dev.steelyard.filters.internal.particle.Swarm;
 import dev.steelyard.filters.Approximation;
 import dev.steelyard.filters.Filters;
 import dev.steelyard.filters.GibbsMethod;
@@ -28,7 +29,7 @@ public final class MethodReader {
             + " approximation iterations alpha beta kappa particles seed threads resampling resampleBelow"
             + " guided auxiliary regularised raoBlackwellised modes switching";
     private static final int DEFAULT_PARTICLES = 1000;
-    private static final int MOST_PARTICLES = 10_000_000;
+    
 
     private final Setting filter;
     private final Model model;
@@ -98,7 +99,7 @@ public final class MethodReader {
 
     private ParticleMethod particle() {
         ParticleMethod method = Filters.particle(
-                filter.get("particles").change(DEFAULT_PARTICLES, (usual, count) -> count.count(MOST_PARTICLES)));
+                filter.get("particles").change(DEFAULT_PARTICLES, (usual, count) -> count.count(Swarm.LARGEST)));
         method = filter.get("seed").change(method, (it, seed) -> it.seed(seed.whole()));
         method = filter.get("threads").change(method, (it, threads) -> it.threads(threads.count()));
         method = filter.get("resampling")
