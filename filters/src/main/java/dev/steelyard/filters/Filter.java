@@ -179,9 +179,11 @@ public final class Filter {
     }
 
     /** The same, at an instant. */
-public Expectation expect(Belief belief, Instant time, Sensor sensor) { return expect(belief, Reading.of(sensor).at(time)); }
+    public Expectation expect(Belief belief, Instant time, Sensor sensor) {
+        return expect(belief, Reading.of(sensor).at(time));
+    }
 
-/** The same, for the time, place, noise and controls of this reading. Its values are not used. */
+    /** The same, for the time, place, noise and controls of this reading. Its values are not used. */
     public Expectation expect(Belief belief, Reading reading) {
         lastChannel = -1;
         Channel channel = channelOf(reading.sensor());
@@ -202,10 +204,12 @@ public Expectation expect(Belief belief, Instant time, Sensor sensor) { return e
     }
 
     /** The same, at an instant. */
-public Update assess(Belief belief, Instant time, Sensor sensor, double... values) { return observe(belief.copy(), time, sensor, values); }
+    public Update assess(Belief belief, Instant time, Sensor sensor, double... values) {
+        return observe(belief.copy(), time, sensor, values);
+    }
 
-/** The same, for any reading. */
-public Update assess(Belief belief, Reading reading) {
+    /** The same, for any reading. */
+    public Update assess(Belief belief, Reading reading) {
         observe(belief.copy(), reading);
         return lastUpdate();
     }

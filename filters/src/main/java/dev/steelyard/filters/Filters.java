@@ -53,7 +53,10 @@ public final class Filters {
 
     /** The particle filter, for any model. */
     public static ParticleMethod particle(int particles) {
-        if (particles < 1 || particles > Swarm.LARGEST) { throw new IllegalArgumentException("there must be at least 1 particle, and at most " + Swarm.LARGEST + ", not " + particles); }
+        if (particles < 1 || particles > Swarm.LARGEST) {
+            throw new IllegalArgumentException(
+                    "there must be at least 1 particle, and at most " + Swarm.LARGEST + ", not " + particles);
+        }
         return new ParticleMethod(Robustness.NONE, new Swarm(particles, 0, 1, Resampling.SYSTEMATIC, 0.5));
     }
 }

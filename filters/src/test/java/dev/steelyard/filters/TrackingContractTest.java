@@ -12,6 +12,7 @@ import dev.steelyard.models.Motions;
 import dev.steelyard.models.Prior;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.models.Sensors;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -85,7 +86,8 @@ class TrackingContractTest {
         byte[] before = belief.save();
         Belief forecast = filter.forecast(belief, 21);
         Expectation expected = filter.expect(belief, Instant.ofEpochSecond(21), GAUGE);
-        Update assessed = filter.assess(belief, 21, GAUGE, 34); Update atAnInstant = filter.assess(belief, Instant.ofEpochSecond(21), GAUGE, 34);
+        Update assessed = filter.assess(belief, 21, GAUGE, 34);
+        Update atAnInstant = filter.assess(belief, Instant.ofEpochSecond(21), GAUGE, 34);
         assertThat(belief.save()).isEqualTo(before);
         Belief coasted = belief.copy();
         filter.predict(coasted, 21);

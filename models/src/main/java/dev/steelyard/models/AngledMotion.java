@@ -60,12 +60,12 @@ class AngledMotion<M extends Motion> implements Catalogued {
         motion.sample(state, step, random);
     }
 
-    static final class Gaussian extends AngledMotion<GaussianMotion> implements GaussianMotion {
+    static class Gaussian<M extends GaussianMotion> extends AngledMotion<M> implements GaussianMotion {
         private final boolean differenced;
 
-        Gaussian(GaussianMotion motion, String... names) {
+        Gaussian(M motion, String... names) {
             super(motion, names);
-            differenced = motion instanceof Gaussian inner ? inner.differenced : inheritsJacobian(motion);
+            differenced = motion instanceof Gaussian<?> inner ? inner.differenced : inheritsJacobian(motion);
         }
 
         @Override
@@ -95,24 +95,9 @@ class AngledMotion<M extends Motion> implements Catalogued {
         }
     }
 
-    static final class Linear extends AngledMotion<LinearMotion> implements LinearMotion {
+    static final class Linear extends Gaussian<LinearMotion> implements LinearMotion {
         Linear(LinearMotion motion, String... names) {
             super(motion, names);
-        }
-
-        @Override
-        public void mean(double[] state, Step step, double[] next) {
-            motion.mean(state, step, next);
-        }
-
-        @Override
-        public double[][] processNoise(double dt) {
-            return ProcessNoise.checked(motion, dt);
-        }
-
-        @Override
-        public void jacobian(double[] state, Step step, double[][] into) {
-            motion.jacobian(state, step, into);
         }
 
         @Override

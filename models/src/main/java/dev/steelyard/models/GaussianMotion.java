@@ -23,7 +23,7 @@ public interface GaussianMotion extends Motion {
 
     @Override
     default GaussianMotion withAngles(String... names) {
-        return new AngledMotion.Gaussian(this, names);
+        return new AngledMotion.Gaussian<>(this, names);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.steelyard.streams.internal.job;
 
-import dev.steelyard.filters.internal.particle.Swarm;
 import dev.steelyard.filters.Approximation;
 import dev.steelyard.filters.Filters;
 import dev.steelyard.filters.GibbsMethod;
@@ -11,6 +10,7 @@ import dev.steelyard.filters.ParticleMethod;
 import dev.steelyard.filters.Resampling;
 import dev.steelyard.filters.RobustMethod;
 import dev.steelyard.filters.SelfTuningMethod;
+import dev.steelyard.filters.internal.particle.Swarm;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.streams.JobException;
@@ -29,7 +29,6 @@ public final class MethodReader {
             + " approximation iterations alpha beta kappa particles seed threads resampling resampleBelow"
             + " guided auxiliary regularised raoBlackwellised modes switching";
     private static final int DEFAULT_PARTICLES = 1000;
-    
 
     private final Setting filter;
     private final Model model;

@@ -109,7 +109,7 @@ public final class Meters {
                 summaries.computeIfAbsent(update.sensor().name(), this::nis).record(update.nis() / update.dof());
             }
         }
-        if ( result.extras.get("ess") instanceof Double ess && !ess.isNaN()) {
+        if (result.extras.get("ess") instanceof Double ess && !ess.isNaN()) {
             summaries.computeIfAbsent("", noSensor -> ess()).record(ess);
         }
     }
@@ -137,7 +137,8 @@ public final class Meters {
         return DistributionSummary.builder(NIS)
                 .description(
                         "Normalised innovation squared for each degree of freedom: 1 on average if the model is right")
-                .tags(tags.and("sensor", sensor)).distributionStatisticBufferLength(1)
+                .tags(tags.and("sensor", sensor))
+                .distributionStatisticBufferLength(1)
                 .register(registry);
     }
 

@@ -16,12 +16,14 @@ import org.jspecify.annotations.Nullable;
  * that is handed out is no longer kept open, so whatever befalls it is forgotten unless it is then stored.
  */
 final class StoredTracks implements Tracker.Store {
-    private static final int OPEN_BYTES = 2 << 20; private static final int PATIENCE = 1 << 18;
+    private static final int OPEN_BYTES = 2 << 20;
+    private static final int PATIENCE = 1 << 18;
 
     final KeyValueStore<String, byte[]> store;
     private final Tracker tracker;
     private final Map<String, Slot> open = new HashMap<>();
-    private int openBytes; private int turnedAway;
+    private int openBytes;
+    private int turnedAway;
     private @Nullable Stamp lastStamp;
     private @Nullable Track changed;
 
@@ -70,11 +72,15 @@ final class StoredTracks implements Tracker.Store {
     void storeChanged(String key, byte[] bytes) {
         store.put(key, bytes);
         if (slot == null && openBytes > OPEN_BYTES) {
- // Replacing them at once would only burden the collector, where keys take turns.
- if (++turnedAway % PATIENCE == 0) { open.clear(); openBytes = 0; }
- return;
-}
-if (slot == null) { slot = new Slot();
+            // Replacing them at once would only burden the collector, where keys take turns.
+            if (++turnedAway % PATIENCE == 0) {
+                open.clear();
+                openBytes = 0;
+            }
+            return;
+        }
+        if (slot == null) {
+            slot = new Slot();
             open.put(key, slot);
         }
         openBytes += bytes.length - slot.bytes;
