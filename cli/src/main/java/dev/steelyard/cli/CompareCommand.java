@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -130,13 +129,14 @@ final class CompareCommand implements Task {
         ReportingCommand.requirePage(reportFile);
         Optional<Path> worldFile = Worlds.fileIn(world);
         worldFile.ifPresent(InputFile::requireNoFolder);
-        Lineup lineup = new Lineup(job.file.toString(), job.text(), job.reader().loader());
-        Comparison comparison = withOptions(lineup.comparison(
-                Stream.concat(Stream.ofNullable(job.filter), filters.stream()).toList(), world, every));
-        lineup.warnings().forEach(warning -> console.say("Warning: " + warning));
-        if (job.filter != null && filters.isEmpty()) {
-            console.say("Warning: --filter names just one filter. To compare several, list them: --filters A,B.");
+        if (job.filter != null) {
+            throw new IllegalArgumentException(
+                    "compare takes a list of filters, as in --filters " + job.filter + ",kalman");
         }
+        Lineup lineup = new Lineup(job.file.toString(), job.text(), job.reader().loader());
+        Comparison comparison = withOptions(lineup.comparison(filters, world, every));
+        lineup.warnings().forEach(warning -> console.say("Warning: " + warning));
+
         try (OutputFiles files =
                 new OutputFiles(console.out(), job.file, file != null ? file : worldFile.orElse(job.file))) {
             OutputStream out = files.open("--output", output, console.out());

@@ -4,6 +4,7 @@ import dev.steelyard.streams.internal.drafting.Draft;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,6 +30,10 @@ final class InitCommand implements Task {
                 InputFile input = new InputFile(file, console, false)) {
             OutputStream out = files.open("--output", output, console.out());
             Draft draft = Draft.of(file.toString(), input.bytes());
+            // A job is edited by hand, so it cannot be made again as a result can.
+            if (output != null && Files.isRegularFile(output) && Files.size(output) > 0) {
+                throw new IllegalArgumentException(output + " exists: remove it, or give --output another name");
+            }
             out.write(draft.job().getBytes(StandardCharsets.UTF_8));
             files.keep();
             draft.account().forEach(console::say);

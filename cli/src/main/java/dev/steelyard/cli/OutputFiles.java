@@ -37,6 +37,9 @@ final class OutputFiles implements AutoCloseable {
             return otherwise;
         }
         InputFile.requireNoFolder(file);
+        if (file.toString().endsWith(".gz")) {
+            throw new IllegalArgumentException(flag + " does not compress: write to - and pipe that through gzip");
+        }
         if (file.toString().equals("-")) {
             return standard;
         }

@@ -20,7 +20,7 @@ final class OutputOptions {
     @Option(
             names = "--format",
             paramLabel = "csv|jsonl",
-            description = "By default csv, unless --output ends in .jsonl.")
+            description = "By default csv, unless --output ends in .jsonl, .ndjson or .json.")
     @Nullable
     Format format;
 
@@ -31,7 +31,7 @@ final class OutputOptions {
     }
 
     boolean isJson() {
-        return format == null ? String.valueOf(file).endsWith(".jsonl") : format == Format.JSONL;
+        return format == null ? String.valueOf(file).matches("(?i).*\\.(jsonl?|ndjson)") : format == Format.JSONL;
     }
 
     Sink<Estimate> estimates(OutputStream out, Plan plan) throws IOException {

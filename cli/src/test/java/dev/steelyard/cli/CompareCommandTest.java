@@ -76,7 +76,7 @@ class CompareCommandTest {
 
         assertThat(summary(job + " --runs 2 --steps 2 --untimed").get("filters").findValuesAsText("name"))
                 .containsExactly("kalman", "particle:100", "particle:250", "particle:1000", "particle:10000");
-        assertThat(compare(job + SMALL + " --filter particle").err()).contains("--filters A,B");
+        assertThat(compare(job + SMALL + " --filter particle").err()).contains("--filters particle,kalman");
     }
 
     @Test

@@ -110,6 +110,9 @@ public final class Update {
         if (Double.isInfinite(nis)) {
             return 0;
         }
+        if (dof == 2 && Double.isInfinite(tailDof)) {
+            return Math.exp(-nis / 2);
+        }
         return Double.isInfinite(tailDof)
                 ? RegularizedGamma.Q.value(dof / 2.0, nis / 2)
                 : RegularizedBeta.value((tailDof - 2) / (tailDof - 2 + nis), tailDof / 2, dof / 2.0);

@@ -13,7 +13,6 @@ import dev.steelyard.streams.internal.kafka.Preflight;
 import dev.steelyard.streams.internal.kafka.Secrets;
 import dev.steelyard.streams.internal.kafka.Tuning;
 import dev.steelyard.streams.internal.rows.Row;
-import dev.steelyard.streams.internal.tracks.Tracker;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.IOException;
@@ -172,7 +171,7 @@ public final class FilterStream implements AutoCloseable {
                     limits = new Preflight(plan, config, cluster).run(inputs, output(), rejects());
                 }
                 Tuning.fitBatches(all, limits);
-                Tuning.fitCache(all, new Tracker(plan).largestTrack());
+
                 Tuning.nameInstance(all, config);
                 Meters meters = new Meters(registry, application);
                 Pipeline pipeline =

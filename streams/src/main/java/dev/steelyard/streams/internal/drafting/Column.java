@@ -4,6 +4,7 @@ import dev.steelyard.streams.internal.rows.Columns;
 import dev.steelyard.streams.internal.rows.Numbers;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
@@ -14,6 +15,7 @@ final class Column {
 
     // A variance must not overflow.
     private static final double LARGEST = 1e100;
+    private static final Pattern WITH_UNIT = Pattern.compile("-?\\p{Sc}\\h?-?[\\d.,]+|-?[\\d.,]+\\h?[%\\p{Sc}]");
     private static final String BETWEEN_WORDS = "[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})";
 
     final String name;
@@ -56,6 +58,16 @@ final class Column {
 
     boolean isNumeric() {
         return 2 * values().count() > filled;
+    }
+
+    /** Whether it is amounts such as $5.20 or 21%. */
+    boolean hasUnits() {
+        return !isNumeric()
+                && 2
+                                * cells.stream()
+                                        .filter(cell -> WITH_UNIT.matcher(cell).matches())
+                                        .count()
+                        > filled;
     }
 
     boolean isWhole() {

@@ -45,7 +45,8 @@ public record Draft(String job, List<String> account) {
     }
 
     private static List<String> doubts(Sample sample, Roles roles, ModelText model) {
-        List<String> doubts = new ArrayList<>(roles.doubts);
+        List<String> doubts = new ArrayList<>(sample.doubts);
+        doubts.addAll(roles.doubts);
         if (roles.times != null && !roles.times.doubt().isEmpty()) {
             doubts.add(roles.times.doubt());
         }

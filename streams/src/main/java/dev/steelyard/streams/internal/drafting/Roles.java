@@ -38,7 +38,7 @@ final class Roles {
         List<Times> clocks = new ArrayList<>(clocksIn(columns));
         grouping = Grouping.find(
                 without(columns, clocks).stream()
-                        .filter(column -> !column.isCalled(TRUTHS + " label anomaly time date"))
+                        .filter(column -> !column.hasUnits() && !column.isCalled(TRUTHS + " label anomaly time date"))
                         .toList(),
                 columns.stream()
                         .filter(column ->
@@ -170,7 +170,7 @@ final class Roles {
 
     private String objection(Column column) {
         if (!column.isNumeric()) {
-            return column.isEmpty() ? "empty" : "not numbers";
+            return column.isEmpty() ? "empty" : column.hasUnits() ? "numbers only without their units" : "not numbers";
         }
         if (column.isCalled(TRUTHS)) {
             return "the truth, which input.truth can score";

@@ -35,6 +35,11 @@ final class Sample {
     List<Column> columns = List.of();
     boolean isWholeFile;
 
+    /** What is odd about the header. */
+    final List<String> doubts = new ArrayList<>();
+
+    private boolean semicolons;
+
     private final ByteArrayOutputStream text = new ByteArrayOutputStream();
     private final boolean json;
 
@@ -86,11 +91,30 @@ final class Sample {
         }
         isWholeFile = line == null;
         decimal = Columns.decimalIn(first);
+        semicolons = first.stream().allMatch(each -> each.contains(";"));
         List<String> names = Columns.namesIn(first, decimal);
+        doubtTheHeader(first, names);
         return names.stream()
                 .limit(MOST_COLUMNS)
                 .filter(name -> !name.isEmpty() && Collections.frequency(names, name) == 1)
                 .toList();
+    }
+
+    private void doubtTheHeader(List<String> lines, List<String> names) throws IOException {
+        if (!names.stream().allMatch(Lines::wasUtf8)) {
+            throw new IOException("the input is not UTF-8 text: save it as CSV in UTF-8");
+        }
+        names.stream()
+                .filter(name -> !name.isEmpty() && Collections.frequency(names, name) > 1)
+                .distinct()
+                .forEach(name -> doubts.add(
+                        "Several columns are named " + Yaml.text(name) + ", so all are left out: rename them."));
+        if (names.contains("column1")
+                && lines.get(0).matches("[^\\d]*,[^\\d]*")
+                && !lines.get(0).contains("column1")) {
+            doubts.add(
+                    "The first line has fewer names than the rows have cells, so it is not taken as the header. If the rows have decimal commas, separate their cells by semicolons.");
+        }
     }
 
     private List<Column> read(List<String> names) throws IOException {
@@ -100,9 +124,8 @@ final class Sample {
             if (!(e.getCause() instanceof AmbiguousException)) {
                 throw e;
             }
-            decimal = numbers(names, DecimalMark.Setting.COMMA) > numbers(names, DecimalMark.Setting.POINT)
-                    ? DecimalMark.Setting.COMMA
-                    : DecimalMark.Setting.POINT;
+            long lead = numbers(names, DecimalMark.Setting.COMMA) - numbers(names, DecimalMark.Setting.POINT);
+            decimal = lead > 0 || (lead == 0 && semicolons) ? DecimalMark.Setting.COMMA : DecimalMark.Setting.POINT;
             return read(names, decimal);
         }
     }

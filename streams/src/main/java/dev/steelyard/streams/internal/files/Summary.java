@@ -211,7 +211,7 @@ public final class Summary {
         List<String> warnings = new ArrayList<>();
         if (timesLookLikeDates && !keys.isEmpty()) {
             warnings.add(
-                    "The times look like dates, but are read as seconds: for dates, set input.timeFormat to yyyyMMdd.");
+                    "The times look like dates, but are read as seconds: for dates, set input.timeFormat to yyyyMMdd or yyyyMM.");
         }
         if (!keys.isEmpty()) {
             neverSeen.forEach(field -> warnings.add("No row has a value for the field " + field.name() + "."));

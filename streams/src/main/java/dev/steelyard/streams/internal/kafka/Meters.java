@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -84,13 +85,7 @@ public final class Meters {
     }
 
     void count(String status) {
-        statuses.computeIfAbsent(
-                        status,
-                        unseen -> Counter.builder(RECORDS)
-                                .description("Input records, by what became of them")
-                                .tags(tags.and("status", status))
-                                .register(registry))
-                .increment();
+        kept(statuses, status, this::records).increment();
     }
 
     void count(Verdict.Rejection rejection) {
@@ -106,12 +101,25 @@ public final class Meters {
         count(result.status);
         for (Update update : result.updates) {
             if (update.dof() > 0 && Double.isFinite(update.nis())) {
-                summaries.computeIfAbsent(update.sensor().name(), this::nis).record(update.nis() / update.dof());
+                kept(summaries, update.sensor().name(), this::nis).record(update.nis() / update.dof());
             }
         }
         if (result.extras.get("ess") instanceof Double ess && !ess.isNaN()) {
-            summaries.computeIfAbsent("", noSensor -> ess()).record(ess);
+            kept(summaries, "", noSensor -> ess()).record(ess);
         }
+    }
+
+    // A plain look takes no lock.
+    private static <M> M kept(Map<String, M> meters, String name, Function<String, M> maker) {
+        M meter = meters.get(name);
+        return meter != null ? meter : meters.computeIfAbsent(name, maker);
+    }
+
+    private Counter records(String status) {
+        return Counter.builder(RECORDS)
+                .description("Input records, by what became of them")
+                .tags(tags.and("status", status))
+                .register(registry);
     }
 
     private static double total(KafkaStreams streams, String group, String name) {

@@ -13,7 +13,7 @@ import org.apache.kafka.streams.StreamsConfig;
 /** A stream's settings, wherever they differ from Kafka's defaults. The user's own always win. */
 public final class Tuning {
     static final int LARGEST_REQUEST = 32 << 20;
-    private static final long LARGEST_CACHE = 64 << 20;
+
     private static final int BATCH_BYTES = 262_144;
 
     private Tuning() {}
@@ -32,6 +32,7 @@ public final class Tuning {
         // So that only the topics limit the size of a record.
         all.putIfAbsent(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LARGEST_REQUEST);
 
+        all.putIfAbsent(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 64 << 20);
         // How long the partitions of an instance that is gone for good stand idle; the default is 45 s.
         all.putIfAbsent(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
         all.putIfAbsent(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1000);
@@ -49,12 +50,6 @@ public final class Tuning {
     /** Large batches, but none that a topic would refuse. */
     public static void fitBatches(Map<String, Object> settings, Limits limits) {
         settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, Math.min(BATCH_BYTES, limits.least()));
-    }
-
-    /** Room for 2,000 tracks. The cache is a tree, so a larger one slows a fleet whose keys it cannot hold anyway. */
-    public static void fitCache(Map<String, Object> settings, long largestTrack) {
-        settings.putIfAbsent(
-                StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, Math.min(LARGEST_CACHE, 2000 * largestTrack));
     }
 
     /** Gives the instance a name that lasts as long as its state folder, under which it rejoins its group at once. */

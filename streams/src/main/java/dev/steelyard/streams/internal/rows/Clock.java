@@ -24,7 +24,7 @@ public final class Clock {
     private static final double LARGEST_SECONDS = 0x1p53;
     private static final Instant SIMULATED_START = Instant.parse("2000-01-01T00:00:00Z");
     private static final Pattern COMPACT_DATE =
-            Pattern.compile("(1[89]|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])");
+            Pattern.compile("(1[89]|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])?");
     private static final double[] STEPS = {1, 60, 3600, 86_400};
     private static final ChronoField[] PARTS_OF_A_DATE = {
         ChronoField.YEAR, ChronoField.MONTH_OF_YEAR, ChronoField.DAY_OF_MONTH, ChronoField.DAY_OF_YEAR

@@ -1,6 +1,8 @@
 package dev.steelyard.streams.internal.rows;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,11 @@ public final class DecimalMark {
     private final Setting setting;
     private final boolean semicolons;
     private boolean sawComma;
+
+    // Between semicolons, the fields that have held a number like 991, and like 1.036.
+    private final Set<String> hundreds = new HashSet<>();
+    private final Set<String> thousands = new HashSet<>();
+    private boolean sawPoint;
     /** The doubt about an earlier 1.234, which a decimal comma later in the file would raise. */
     private @Nullable AmbiguousException doubt;
 
@@ -77,7 +84,24 @@ public final class DecimalMark {
         return signed;
     }
 
+    // Together, and with no point that is surely decimal, they are more likely to be 991 and 1036.
+    private void requireNoLeap(String name, String cell) {
+        if (POINT_GROUPS.matcher(cell).matches()) {
+            thousands.add(name);
+        } else if (cell.indexOf('.') >= 0) {
+            sawPoint = true;
+        } else if (cell.length() == 3 && Numbers.isWhole(cell)) {
+            hundreds.add(name);
+        }
+        if (!sawPoint && hundreds.contains(name) && thousands.contains(name)) {
+            throw cell.indexOf('.') < 0 && doubt != null ? doubt : ambiguous(name, cell);
+        }
+    }
+
     private String withoutComma(String name, String cell) {
+        if (setting == Setting.UNSAID && semicolons && !sawPoint) {
+            requireNoLeap(name, cell);
+        }
         boolean mayGroup =
                 setting == Setting.UNSAID ? sawComma || (semicolons && doubt == null) : setting == Setting.COMMA;
         if (!mayGroup || !POINT_GROUPS.matcher(cell).matches()) {

@@ -30,7 +30,7 @@ enum Delimiter {
         this.character = character;
     }
 
-    /** The delimiter that finds the most numbers and dates in a line, in the fewest cells; none if it has none. */
+    /** The delimiter that finds the most numbers and dates in a line, by a sure mark or in the fewest cells; none if it has none. */
     static Optional<Delimiter> ofRow(String line, DecimalMark.Setting decimal) {
         if (decimal == DecimalMark.Setting.COMMA && isOneNumberOrTwo(line)) {
             return Optional.of(SEMICOLON);
@@ -41,6 +41,7 @@ enum Delimiter {
         return Stream.concat(marks.stream(), spaced ? Stream.of(SPACES) : Stream.empty())
                 .filter(delimiter -> delimiter.values(line) > 0)
                 .max(Comparator.<Delimiter>comparingLong(delimiter -> delimiter.values(line))
+                        .thenComparing(delimiter -> delimiter.isSure() && line.indexOf(delimiter.character) >= 0)
                         .thenComparingInt(delimiter -> -delimiter.split(line).size()));
     }
 
@@ -90,7 +91,15 @@ enum Delimiter {
     }
 
     private long values(String line) {
-        return split(line).stream().filter(Delimiter::isValue).count();
+        return split(line).stream()
+                .filter(cell -> cell.chars().noneMatch(c -> c == ';' || c == '\t' || c == '|'))
+                .filter(Delimiter::isValue)
+                .count();
+    }
+
+    // Commas and spaces also stand inside numbers and dates.
+    private boolean isSure() {
+        return this != COMMA && this != SPACES;
     }
 
     // Past the limit, the rest of the line is one more cell.
