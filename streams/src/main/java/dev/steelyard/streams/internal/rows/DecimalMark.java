@@ -88,7 +88,7 @@ public final class DecimalMark {
     private void requireNoLeap(String name, String cell) {
         if (POINT_GROUPS.matcher(cell).matches()) {
             thousands.add(name);
-        } else if (cell.indexOf('.') >= 0) {
+        } else if (cell.indexOf('.') >= 0 && !Double.isNaN(Numbers.parse(cell))) {
             sawPoint = true;
         } else if (cell.length() == 3 && Numbers.isWhole(cell)) {
             hundreds.add(name);
