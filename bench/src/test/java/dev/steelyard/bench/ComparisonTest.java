@@ -9,12 +9,14 @@ import dev.steelyard.models.Model;
 import dev.steelyard.models.Motion;
 import dev.steelyard.models.Motions;
 import dev.steelyard.models.Prior;
+import dev.steelyard.models.Reading;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.models.Sensors;
 import dev.steelyard.models.Yardsticks;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -251,5 +253,59 @@ class ComparisonTest {
     private static void assertMeasures(Figure figure, double value, double error, int blocks) {
         assertThat(figure.value()).isCloseTo(value, within(4 * error));
         assertThat(figure.error()).isCloseTo(error, within(4 * error / Math.sqrt(Math.min(blocks, 400) * 2)));
+    }
+
+    @Test
+    void niwCanBeComparedWhenItsComponentsDifferInNoise() {
+        double[][] r = {{1, 0}, {0, 4}};
+        Motion walk = Motions.randomWalk(List.of("x", "y"), r);
+        Model model = Model.of(walk, Prior.diffuse(), Sensors.direct(walk, walk.states(), r));
+
+        Score niw = Comparison.of(model)
+                .filter("niw", Filters.niw())
+                .runs(2)
+                .untimed()
+                .run()
+                .score("niw");
+
+        assertThat(niw.problem()).isEmpty();
+        assertThat(niw.particles()).isEmpty();
+    }
+
+    @Test
+    void aReadingThatNoParticleCouldGiveScoresMinusInfinityAndFailsNoRun() {
+        Sensor box = new Sensor() {
+            @Override
+            public String name() {
+                return "box";
+            }
+
+            @Override
+            public List<String> components() {
+                return List.of("y");
+            }
+
+            @Override
+            public double logLikelihood(double[] state, Reading reading) {
+                return Math.abs(reading.value(0) - state[0]) <= 0.5 ? 0 : Double.NEGATIVE_INFINITY;
+            }
+
+            @Override
+            public void sample(double[] state, RandomGenerator random, Reading reading) {
+                reading.values(state[0] + random.nextDouble() - 0.5);
+            }
+        };
+
+        Standings standings = Comparison.of(Model.of(FRESH, UNIT, box))
+                .filter("few", Filters.particle(3))
+                .runs(5)
+                .untimed()
+                .run();
+
+        assertThat(standings.score("few").problem()).isEmpty();
+        assertThat(standings.score("few").logScore().value()).isEqualTo(Double.NEGATIVE_INFINITY);
+        assertThat(standings.toString())
+                .contains("readings to be impossible")
+                .doesNotContain("NaN", "Gaussian prediction");
     }
 }

@@ -2,7 +2,6 @@ package dev.steelyard.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steelyard.bench.internal.tracks.Words;
 import dev.steelyard.filters.Filters;
 import dev.steelyard.filters.Loss;
 import dev.steelyard.streams.Job;
@@ -144,13 +143,6 @@ class VerdictTest {
                 .contains("Worse beyond the noise: cloud", "worse in 12 of 12 tracks", "does not match")
                 .containsPattern("cloud is overconfident: its 95% region holds 1\\d% of the readings")
                 .containsPattern("\ncloud +-\\d\\d0+ \\+/- \\d\\d0+ +-\\d");
-    }
-
-    @Test
-    void aFigureHasNoDigitsThatItsErrorDrowns() {
-        assertThat(Words.figure(new Figure(-10_085_316, 1.01e7, 2e7))).isEqualTo("-10000000 +/- 10000000");
-        assertThat(Words.figure(new Figure(123_456, 789, 1600))).isEqualTo("123460 +/- 790");
-        assertThat(Words.figure(new Figure(1.2345, 0.1, 0.2))).isEqualTo("1.23 +/- 0.10");
     }
 
     private static ByteArrayInputStream bytes(String rows) {

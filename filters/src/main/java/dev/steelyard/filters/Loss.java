@@ -12,6 +12,9 @@ import java.util.function.DoubleUnaryOperator;
  * prior. A loss is a function of z, the reading less what the state implies, in units of the sensor's noise.
  */
 public final class Loss {
+    // Beyond this, rounding swamps the density, which is the Gaussian's to as many digits.
+    private static final double MOST_DOF = 1e9;
+
     final Shape shape;
 
     private Loss(Shape shape) {
@@ -33,9 +36,12 @@ public final class Loss {
         return studentT(4);
     }
 
-    /** (dof + d) / 2 * ln(1 + |z|^2 / dof), for d components. */
+    /** (dof + d) / 2 * ln(1 + |z|^2 / dof), for d components. The dof is at most 1e9. */
     public static Loss studentT(double dof) {
-        return new Loss(new Radial.StudentT(Checks.positive("dof", dof)));
+        if (Checks.positive("dof", dof) > MOST_DOF) {
+            throw new IllegalArgumentException("dof must be at most 1e9, not " + dof + ": use the Gaussian loss");
+        }
+        return new Loss(new Radial.StudentT(dof));
     }
 
     /** Huber's loss with a threshold of 2. */

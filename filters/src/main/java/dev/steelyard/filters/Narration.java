@@ -119,7 +119,7 @@ final class Narration {
                     Figures.withSd(balance.prediction.value[i], balance.prediction.sd[i]),
                     Double.isNaN(balance.reading.value[i])
                             ? "missing"
-                            : Figures.withSd(balance.reading.value[i], balance.reading.sd[i]),
+                            : Figures.asRead(balance.reading.value[i], balance.reading.sd[i]),
                     Figures.withSd(result.value[i], result.sd[i])));
         }
         lines.addAll(Figures.table(rows));

@@ -3,6 +3,7 @@ package dev.steelyard.filters;
 import static dev.steelyard.filters.Close.assertClose;
 import static java.lang.Double.NaN;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steelyard.models.LateReadingException;
@@ -336,5 +337,19 @@ class SmootherTest {
         assertThatThrownBy(() -> Smoother.of(method, LEVEL))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(words);
+    }
+
+    @Test
+    void aListInWhichTwoReusedReadingsTakeTurnsIsRefused() {
+        var walk = Motions.randomWalk(List.of("x"), 1);
+        var near = Sensors.direct(walk, List.of("x"), 1);
+        var far = near.named("far");
+        Reading first = Reading.of(near).at(1).values(1);
+        Reading second = Reading.of(far).at(1).values(2);
+        Smoother smoother = Smoother.of(Filters.kalman(), Model.of(walk, Prior.diffuse(), near, far));
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> smoother.smooth(List.of(first, second, first, second)))
+                .withMessageContaining("the same Reading twice");
     }
 }

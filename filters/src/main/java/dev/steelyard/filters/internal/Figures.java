@@ -25,12 +25,21 @@ public final class Figures {
 
     /** A value and its standard deviation, both to the place of the latter's second digit. */
     public static String withSd(double value, double sd) {
+        return withSd(value, sd, Integer.MIN_VALUE);
+    }
+
+    /** The same for a reading, which keeps its whole digits so that it can be recognised. */
+    public static String asRead(double value, double sd) {
+        return withSd(value, sd, 0);
+    }
+
+    private static String withSd(double value, double sd, int fewestPlaces) {
         if (!Double.isFinite(value + sd)) {
             return "unknown";
         }
         BigDecimal spread = new BigDecimal(sd).round(new MathContext(2));
         int places = spread.scale() + 2 - spread.precision();
-        BigDecimal centre = new BigDecimal(value).setScale(Math.max(0, places), RoundingMode.HALF_EVEN);
+        BigDecimal centre = new BigDecimal(value).setScale(Math.max(fewestPlaces, places), RoundingMode.HALF_EVEN);
         if (sd == 0 || centre.precision() > MOST_DIGITS) {
             return of(value, EXACT_DIGITS) + " +/- " + of(sd, 2);
         }
@@ -64,6 +73,8 @@ public final class Figures {
         int exponent = value.precision() - value.scale() - 1;
         return exponent >= -6 && exponent < 12
                 ? value.toPlainString()
-                : value.toString().replace("E+", "e").replace('E', 'e');
+                : value.signum() == 0
+                        ? "0"
+                        : value.toString().replace("E+", "e").replace('E', 'e');
     }
 }

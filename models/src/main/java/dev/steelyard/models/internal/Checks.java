@@ -3,7 +3,9 @@ package dev.steelyard.models.internal;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Sensor;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -140,13 +142,12 @@ public final class Checks {
 
     /** Refuses a track in which one reused reading stands for several, as only its last values are left. */
     public static void requireCopies(List<?> track) {
-        Object last = null;
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(track.size()));
         for (Object reading : track) {
-            if (reading.equals(last)) {
+            if (!seen.add(reading)) {
                 throw new IllegalArgumentException(
                         "the list holds the same Reading twice: keep reading.copy() of a reading that is reused");
             }
-            last = reading;
         }
     }
 }

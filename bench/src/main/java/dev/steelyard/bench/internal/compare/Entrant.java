@@ -3,6 +3,7 @@ package dev.steelyard.bench.internal.compare;
 import dev.steelyard.filters.Filter;
 import dev.steelyard.filters.KalmanMethod;
 import dev.steelyard.filters.Method;
+import dev.steelyard.filters.ParticleMethod;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Prior;
 import dev.steelyard.models.internal.Matrices;
@@ -59,7 +60,7 @@ final class Entrant {
         }
         refusal = filter == null ? String.valueOf(problem) : null;
         hasLikelihood = filter != null && filter.hasLikelihood();
-        particles = filter == null ? OptionalInt.empty() : particlesOf(filter);
+        particles = filter != null && method instanceof ParticleMethod ? particlesOf(filter) : OptionalInt.empty();
         weighing = filter == null ? Weighing.UNKNOWN : Weighing.of(method, model);
     }
 

@@ -45,7 +45,7 @@ final class Judge {
 
     private void announce(Tally best) {
         String measure = setting.hasTruth() ? "RMSE" : "log score";
-        String figure = Words.figure(results.measure(best));
+        String figure = results.measure(best).toString();
         if (ranking.size() == 1) {
             sentences.add("Only " + best.name() + " can be ranked: its " + measure + " is " + figure + ".");
         } else if (results.isOptimal(best)) {

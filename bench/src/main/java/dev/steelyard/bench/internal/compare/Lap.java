@@ -5,6 +5,7 @@ import dev.steelyard.filters.Belief;
 import dev.steelyard.filters.Filter;
 import dev.steelyard.filters.Status;
 import dev.steelyard.filters.Update;
+import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.internal.Angles;
 import dev.steelyard.models.internal.Columns;
@@ -31,6 +32,7 @@ final class Lap {
     final long[] levels = new long[Entrant.LEVELS + 1];
 
     long gated;
+    long impossible;
 
     @Nullable
     String failure;
@@ -112,7 +114,11 @@ final class Lap {
         // The oracle is not shown the outliers, so its score would be of other readings.
         if (entrant.hasLikelihood && !entrant.isOracle) {
             double score = update.logLikelihood();
-            if (update.status() == Status.GATED) {
+            if (update.status() == Status.GATED && !(reading.sensor() instanceof GaussianSensor)) {
+                // Such a sensor has no gate, so no particle could have given the reading.
+                impossible++;
+                score = Double.NEGATIVE_INFINITY;
+            } else if (update.status() == Status.GATED) {
                 gated++;
                 score = logDensity(
                         update.innovation(), filter.expect(belief, reading).covariance());

@@ -154,6 +154,10 @@ public final class Results implements Standings {
                 notes.add(tally.name() + " gated " + Words.count(tally.gated, "reading")
                         + ". Each counts in its log score, by the density of a Gaussian prediction.");
             }
+            if (tally.impossible > 0) {
+                notes.add(tally.name() + " took " + Words.count(tally.impossible, "reading")
+                        + " to be impossible, so its log score is minus infinity. Give it more particles.");
+            }
             if (tally.finishedAny() && !tally.entrant.hasLikelihood) {
                 notes.add(tally.name() + " has no log score, because its loss or its learning rate gives no density.");
             }

@@ -261,7 +261,7 @@ public final class Tables {
     }
 
     private static String shown(Figure figure) {
-        return Double.isNaN(figure.value()) ? NONE : Words.figure(figure);
+        return Double.isNaN(figure.value()) ? NONE : figure.toString();
     }
 
     private static String shown(double value) {

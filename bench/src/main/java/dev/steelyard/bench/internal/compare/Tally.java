@@ -20,6 +20,7 @@ final class Tally implements Score {
     double seconds = Double.NaN;
     double lostBeyond = Double.NaN;
     long gated;
+    long impossible;
 
     private final Cuts cuts;
     private final Sums squares;
@@ -58,6 +59,7 @@ final class Tally implements Score {
         nis.add(0, lap.nis);
         Arrays.setAll(levels, i -> levels[i] + lap.levels[i]);
         gated += lap.gated;
+        impossible += lap.impossible;
         errors[track] = entrant.scored.length > 0 ? Math.sqrt(lap.squares.mean()) : -lap.logScores.mean();
         endings[track] = lap.ending();
     }

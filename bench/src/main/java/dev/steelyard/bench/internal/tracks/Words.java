@@ -1,6 +1,5 @@
 package dev.steelyard.bench.internal.tracks;
 
-import dev.steelyard.bench.Figure;
 import dev.steelyard.filters.internal.Figures;
 import java.util.List;
 import java.util.Locale;
@@ -20,15 +19,6 @@ public final class Words {
         return last < 1
                 ? String.join("", items)
                 : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
-    }
-
-    /** A figure with no digit beyond its standard error's second, even before the point. */
-    public static String figure(Figure figure) {
-        if (!(figure.error() >= 100 && Double.isFinite(figure.value() + figure.error()))) {
-            return figure.toString();
-        }
-        double place = Math.pow(10, Math.floor(Math.log10(figure.error())) - 1);
-        return Figures.of(Math.rint(figure.value() / place) * place, 12) + " +/- " + Figures.of(figure.error(), 2);
     }
 
     /** A time in the unit that suits it. */

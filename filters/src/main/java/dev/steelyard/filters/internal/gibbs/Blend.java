@@ -53,6 +53,15 @@ public final class Blend {
         noiseScale[size++] = noise;
     }
 
+    /** The component with the largest weight. */
+    int heaviest() {
+        int heaviest = 0;
+        for (int j = 1; j < size; j++) {
+            heaviest = weight[j] > weight[heaviest] ? j : heaviest;
+        }
+        return heaviest;
+    }
+
     /** Turns the log weights into probabilities, and returns the logarithm of their sum. */
     double normalise() {
         return Softmax.normalise(weight, size);

@@ -130,17 +130,29 @@ public final class GibbsUpdate {
         double width = Math.min(1, 2 * Math.sqrt(2 / (dof + frame.count)));
         double low = Math.log(spread / (dof + frame.count)) - 4 * width;
         double high = Math.log(Math.min(needed, Double.MAX_VALUE)) + 2 * GRID_MARGIN * width;
-        double spacing = Math.max(GRID_SPACING * width, (high - low) / (Blend.CAPACITY - 2));
-        double constant = Math.log(spacing) + dof / 2 * Math.log(spread / 2) - logGamma(dof / 2);
-        blend.clear();
-        for (int j = 0; low + j * spacing <= high; j++) {
-            double scale = Math.exp(low + j * spacing);
-            double prior = ofPrior ? scale : 1;
-            double r = ofPrior ? noise : scale;
-            blend.add(
-                    constant - (dof * (low + j * spacing) + spread / scale) / 2 + frame.logDensity(prior, r), prior, r);
+        double fine = GRID_SPACING * width;
+        while (true) {
+            double spacing = Math.max(fine, (high - low) / (Blend.CAPACITY - 2));
+            double constant = Math.log(spacing) + dof / 2 * Math.log(spread / 2) - logGamma(dof / 2);
+            blend.clear();
+            for (int j = 0; low + j * spacing <= high; j++) {
+                double scale = Math.exp(low + j * spacing);
+                double prior = ofPrior ? scale : 1;
+                double r = ofPrior ? noise : scale;
+                blend.add(
+                        constant - (dof * (low + j * spacing) + spread / scale) / 2 + frame.logDensity(prior, r),
+                        prior,
+                        r);
+            }
+            if (!(spacing > fine)) {
+                return blend.normalise() - frame.logDeterminant / 2;
+            }
+            // So coarse a grid can step over the peak, and serves only to find where it is.
+            double peak = low + blend.heaviest() * spacing;
+            double reach = Math.max(2 * spacing, fine * (Blend.CAPACITY - 4) / 2);
+            low = Math.max(low, peak - reach);
+            high = Math.min(high, peak + reach);
         }
-        return blend.normalise() - frame.logDeterminant / 2;
     }
 
     // The library's function allocates, so its last value is kept.
