@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 
@@ -47,7 +48,7 @@ public final class Comparison {
 
     /** Adds a filter. One that cannot run the model, or that fails, is reported in its {@link Score#problem()}. */
     public Comparison filter(String name, Method method) {
-        return with(it -> it.enter(name, method));
+        return with(it -> it.enter(name, Objects.requireNonNull(method, "method")));
     }
 
     /** Where the simulated data come from; by default the filters' own model. */
@@ -57,12 +58,12 @@ public final class Comparison {
 
     /** How many independent runs to simulate; by default 100. */
     public Comparison runs(int runs) {
-        return with(it -> it.runs = Rules.atLeast(1, "runs", runs));
+        return with(it -> it.runs = Checks.atLeast(1, "runs", runs));
     }
 
     /** How many steps a run has; by default 100. Every sensor is read at each. */
     public Comparison steps(int steps) {
-        return with(it -> it.steps = Rules.atLeast(1, "steps", steps));
+        return with(it -> it.steps = Checks.atLeast(1, "steps", steps));
     }
 
     /** The seconds between simulated steps; by default the motion's period, or else 1. */
@@ -72,7 +73,7 @@ public final class Comparison {
 
     /** Leaves so many of each track's first steps out of the scores; by default none. */
     public Comparison skip(int steps) {
-        return with(it -> it.skip = Rules.atLeast(0, "the steps to skip", steps));
+        return with(it -> it.skip = Checks.atLeast(0, "the steps to skip", steps));
     }
 
     /** Of the simulated data and the filters' random streams; by default 0. */
@@ -95,7 +96,7 @@ public final class Comparison {
 
     /** How many threads share the runs; by default one for each core. */
     public Comparison threads(int threads) {
-        return with(it -> it.threads = Rules.atLeast(1, "threads", threads));
+        return with(it -> it.threads = Checks.atLeast(1, "threads", threads));
     }
 
     /** Leaves out the timing, which takes a quarter of a second or more for each filter. */
@@ -105,7 +106,7 @@ public final class Comparison {
 
     /** Calls this with the share of the runs that is done, from one thread at a time. */
     public Comparison onProgress(DoubleConsumer listener) {
-        return with(it -> it.progress = listener);
+        return with(it -> it.progress = Objects.requireNonNull(listener, "listener"));
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.steelyard.bench;
 
 import dev.steelyard.bench.internal.tracks.Conditions;
 import dev.steelyard.models.Model;
+import java.util.Objects;
 
 /**
  * Where simulated data come from: a true model, and what goes wrong that no filter is told of. Immutable, and not for you to implement. The options
@@ -17,7 +18,7 @@ public interface World {
      * Another model. It needs the scored states, by name, and the filters' sensors: by name, or else in the same order.
      */
     static World of(Model truth) {
-        return Conditions.of(truth);
+        return Conditions.of(Objects.requireNonNull(truth, "truth"));
     }
 
     /** This share of the readings lie 30 standard deviations out, in a random direction. */

@@ -2,6 +2,7 @@ package dev.steelyard.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.steelyard.filters.Filters;
@@ -307,5 +308,13 @@ class ComparisonTest {
         assertThat(standings.toString())
                 .contains("readings to be impossible")
                 .doesNotContain("NaN", "Gaussian prediction");
+    }
+
+    @Test
+    void aNullIsRefusedAtOnce() {
+        assertThatNullPointerException().isThrownBy(() -> World.of(null)).withMessage("truth");
+        assertThatNullPointerException()
+                .isThrownBy(() -> KALMAN.filter("none", null))
+                .withMessage("method");
     }
 }

@@ -35,4 +35,9 @@ public final class Approximation {
         return new Approximation(new Expansion.SigmaPoints(
                 Checks.positive("alpha", alpha), Checks.finite("beta", beta), Checks.finite("kappa", kappa)));
     }
+
+    @Override
+    public String toString() {
+        return expansion.toString();
+    }
 }

@@ -122,6 +122,11 @@ public final class Belief {
                 : quantile;
     }
 
+    /** One state's quantile, by name. */
+    public double quantile(String state, double probability) {
+        return quantile(Checks.indexOf(state, states()), probability);
+    }
+
     /** The sum of {@link Update#logLikelihood()} over all the readings. */
     public double logLikelihood() {
         return logLikelihood;

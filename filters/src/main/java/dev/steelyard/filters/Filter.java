@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * time before the belief's throws its subclass {@link LateReadingException}.
  */
 public final class Filter {
+    private final Method method;
     private final Setup setup;
     private final Model model;
     private final Channel[] channels;
@@ -48,7 +49,8 @@ public final class Filter {
     // Which of the shortcuts took the last reading, if any did.
     private int lastShortcut = -1;
 
-    Filter(Setup setup, Engine engine) {
+    Filter(Method method, Setup setup, Engine engine) {
+        this.method = method;
         this.setup = setup;
         this.engine = engine;
         model = setup.model();
@@ -173,7 +175,7 @@ public final class Filter {
         return coast(belief.copy(), (double) time.getEpochSecond(), time.getNano());
     }
 
-    /** The reading that a Gaussian sensor is expected to give at this time. The belief does not change. */
+    /** The reading that a Gaussian sensor is expected to give at this time. The belief does not change. If the sensor has no noise of its own, none is counted. */
     public Expectation expect(Belief belief, double time, Sensor sensor) {
         return expect(belief, Reading.of(sensor).at(time));
     }
@@ -191,6 +193,7 @@ public final class Filter {
         plan(belief, reading.seconds(), reading.nanos(), reading);
         channel.load(reading);
         channel.sensor.validate(reading);
+        channel.eta = engineOf(belief).eta(belief.estimate, channel);
         double[][] noise = belief.noise(channel.sensor).orElse(new double[channel.size][channel.size]);
         for (int i = 0; reading.hasNoise() && i < channel.size * channel.size; i++) {
             noise[i / channel.size][i % channel.size] = reading.covariance(i / channel.size, i % channel.size);
@@ -243,6 +246,12 @@ public final class Filter {
      */
     public Belief restore(byte[] saved) {
         return SavedBelief.read(saved, layout, engine);
+    }
+
+    /** The method and the states, for people. */
+    @Override
+    public String toString() {
+        return method + " over " + model.states();
     }
 
     private Belief start(String key, Gaussian from) {

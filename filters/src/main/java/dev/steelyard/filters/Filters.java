@@ -1,7 +1,6 @@
 package dev.steelyard.filters;
 
 import dev.steelyard.filters.internal.Robustness;
-import dev.steelyard.filters.internal.gibbs.Radial;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.particle.Swarm;
 import java.util.List;
@@ -37,8 +36,7 @@ public final class Filters {
 
     /** A filter that learns R and the scale of Q and sets outliers aside, for when none of them is known. */
     public static SelfTuningMethod selfTuning() {
-        return new SelfTuningMethod(
-                Robustness.NONE.with(null, trust -> trust.withLoss(new Radial.Contaminated())), Learning.FROM_A_GUESS);
+        return new SelfTuningMethod(Loss.contaminated().appliedTo(Robustness.NONE, null), Learning.FROM_A_GUESS);
     }
 
     /** A Gaussian for each mode: interacting multiple models for manoeuvres or, with no switching, a Gaussian sum. */
@@ -57,6 +55,6 @@ public final class Filters {
             throw new IllegalArgumentException(
                     "there must be at least 1 particle, and at most " + Swarm.LARGEST + ", not " + particles);
         }
-        return new ParticleMethod(Robustness.NONE, new Swarm(particles, 0, 1, Resampling.SYSTEMATIC, 0.5));
+        return new ParticleMethod(Robustness.NONE, Swarm.of(particles));
     }
 }

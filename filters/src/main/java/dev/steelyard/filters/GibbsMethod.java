@@ -1,13 +1,16 @@
 package dev.steelyard.filters;
 
+import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.filters.internal.Robustness;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.models.internal.Checks;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The options of a Gibbs posterior, in which the update is proportional to exp(-eta * loss) times the prior. Under a
- * loss that can ignore readings, a shadow track follows those that it ignores, and takes over if they agree.
+ * loss that can ignore readings, a shadow track follows those that it ignores, and takes over if they agree. Not for
+ * you to extend.
  *
  * @param <M> the method's own type
  */
@@ -18,12 +21,12 @@ public abstract class GibbsMethod<M extends GibbsMethod<M>> extends RobustMethod
 
     /** The loss; by default the negative log-likelihood. */
     public final M loss(Loss loss) {
-        return with(robustness.with(null, trust -> trust.withLoss(loss.shape)));
+        return with(loss.appliedTo(robustness, null));
     }
 
     /** The loss of one sensor. */
     public final M loss(Sensor sensor, Loss loss) {
-        return with(robustness.with(sensor, trust -> trust.withLoss(loss.shape)));
+        return with(loss.appliedTo(robustness, Objects.requireNonNull(sensor, "sensor")));
     }
 
     /** The learning rate; by default 1. Under the Gaussian loss it divides R. */
@@ -33,17 +36,17 @@ public abstract class GibbsMethod<M extends GibbsMethod<M>> extends RobustMethod
 
     /** The learning rate of one sensor. */
     public final M eta(Sensor sensor, double eta) {
-        return etaOf(sensor, Checks.positive("eta", eta), null);
+        return etaOf(Objects.requireNonNull(sensor, "sensor"), Checks.positive("eta", eta), null);
     }
 
     /** Chooses each sensor's learning rate online, at 17 times the cost for each. */
     public final M eta(LearningRate rule) {
-        return etaOf(null, 1, rule);
+        return etaOf(null, 1, Objects.requireNonNull(rule, "rule"));
     }
 
     /** Chooses one sensor's learning rate online. */
     public final M eta(Sensor sensor, LearningRate rule) {
-        return etaOf(sensor, 1, rule);
+        return etaOf(Objects.requireNonNull(sensor, "sensor"), 1, Objects.requireNonNull(rule, "rule"));
     }
 
     /**
@@ -56,7 +59,7 @@ public abstract class GibbsMethod<M extends GibbsMethod<M>> extends RobustMethod
         if (!(dof > 2 && dof <= 100)) {
             throw new IllegalArgumentException("the prior's dof must be above 2 and at most 100, not " + dof);
         }
-        return with(robustness.with(null, trust -> trust.withPriorDof(dof)));
+        return with(robustness.with(null, "heavy-tailed prior", Figures.of(dof), trust -> trust.withPriorDof(dof)));
     }
 
     /** How many surprising readings in a row must agree before the shadow track takes over; by default 4. */
@@ -65,6 +68,7 @@ public abstract class GibbsMethod<M extends GibbsMethod<M>> extends RobustMethod
     }
 
     private M etaOf(@Nullable Sensor sensor, double eta, @Nullable LearningRate rule) {
-        return with(robustness.with(sensor, trust -> trust.withEta(eta, rule)));
+        String value = rule == null ? Figures.of(eta) : rule.name();
+        return with(robustness.with(sensor, "eta", value, trust -> trust.withEta(eta, rule)));
     }
 }

@@ -5,6 +5,7 @@ import dev.steelyard.filters.internal.Robustness;
 import dev.steelyard.filters.internal.Rungs;
 import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.kalman.KalmanEngine;
+import java.util.List;
 
 /**
  * The Kalman filter: m + K (y - H m) and P - K S K', where S = H P H' + R and K = P H' / S, with P kept as UD factors.
@@ -16,6 +17,16 @@ public final class KalmanMethod extends GibbsMethod<KalmanMethod> {
     KalmanMethod(Robustness robustness, boolean linearOnly) {
         super(robustness);
         this.linearOnly = linearOnly;
+    }
+
+    @Override
+    String kind() {
+        return linearOnly ? "kalman" : robustness.expansion().toString();
+    }
+
+    @Override
+    List<String> options() {
+        return List.of();
     }
 
     @Override

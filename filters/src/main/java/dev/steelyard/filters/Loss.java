@@ -1,34 +1,46 @@
 package dev.steelyard.filters;
 
+import dev.steelyard.filters.internal.Figures;
+import dev.steelyard.filters.internal.Robustness;
 import dev.steelyard.filters.internal.gibbs.Kinked;
 import dev.steelyard.filters.internal.gibbs.OwnLoss;
 import dev.steelyard.filters.internal.gibbs.Radial;
 import dev.steelyard.filters.internal.gibbs.Shape;
+import dev.steelyard.models.Sensor;
 import dev.steelyard.models.internal.Checks;
+import java.util.Objects;
 import java.util.function.DoubleUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What takes the likelihood's place in a Gibbs posterior: the update is proportional to exp(-eta * loss) times the
  * prior. A loss is a function of z, the reading less what the state implies, in units of the sensor's noise.
+ * Immutable.
  */
 public final class Loss {
     // Beyond this, rounding swamps the density, which is the Gaussian's to as many digits.
     private static final double MOST_DOF = 1e9;
 
-    final Shape shape;
+    private final Shape shape;
+    private final String text;
 
-    private Loss(Shape shape) {
+    private Loss(Shape shape, String text) {
         this.shape = shape;
+        this.text = text;
+    }
+
+    private Loss(Shape shape, String name, double setting) {
+        this(shape, name + "(" + Figures.of(setting) + ")");
     }
 
     /** |z|^2 / 2, the negative log-likelihood. With eta = 1 this is ordinary Bayes, and it is the default. */
     public static Loss gaussian() {
-        return new Loss(new Radial.Quadratic());
+        return new Loss(new Radial.Quadratic(), "gaussian");
     }
 
     /** A reading is ordinary (90%), ten times as noisy in variance (5%), or junk (5%). The best choice for outliers. */
     public static Loss contaminated() {
-        return new Loss(new Radial.Contaminated());
+        return new Loss(new Radial.Contaminated(), "contaminated");
     }
 
     /** Student's t with 4 degrees of freedom. */
@@ -41,7 +53,7 @@ public final class Loss {
         if (Checks.positive("dof", dof) > MOST_DOF) {
             throw new IllegalArgumentException("dof must be at most 1e9, not " + dof + ": use the Gaussian loss");
         }
-        return new Loss(new Radial.StudentT(dof));
+        return new Loss(new Radial.StudentT(dof), "student-t", dof);
     }
 
     /** Huber's loss with a threshold of 2. */
@@ -51,7 +63,7 @@ public final class Loss {
 
     /** |z|^2 / 2 up to the threshold, and linear in |z| beyond it. */
     public static Loss huber(double threshold) {
-        return new Loss(new Radial.Huber(Checks.positive("the threshold", threshold)));
+        return new Loss(new Radial.Huber(Checks.positive("the threshold", threshold)), "huber", threshold);
     }
 
     /** The inverse multiquadric with a scale of 3. */
@@ -61,12 +73,12 @@ public final class Loss {
 
     /** The inverse multiquadric, scale^2 / 2 * ln(1 + |z|^2 / scale^2): a weight of 1 / (1 + NIS / scale^2). */
     public static Loss imq(double scale) {
-        return new Loss(new Radial.Imq(Checks.positive("the scale", scale)));
+        return new Loss(new Radial.Imq(Checks.positive("the scale", scale)), "imq", scale);
     }
 
     /** The sum of |z| over the components: it tracks their median. */
     public static Loss absolute() {
-        return new Loss(new Kinked(0, 1, 1));
+        return new Loss(new Kinked(0, 1, 1), "absolute");
     }
 
     /** quantile * z above zero and (quantile - 1) * z below: it tracks that quantile of the readings. */
@@ -74,16 +86,26 @@ public final class Loss {
         if (!(quantile > 0 && quantile < 1)) {
             throw new IllegalArgumentException("the quantile must be between 0 and 1, not " + quantile);
         }
-        return new Loss(new Kinked(0, 1 - quantile, quantile));
+        return new Loss(new Kinked(0, 1 - quantile, quantile), "pinball", quantile);
     }
 
     /** max(0, |z| - margin): a reading within the margin costs nothing. */
     public static Loss hinge(double margin) {
-        return new Loss(new Kinked(Checks.nonNegative("the margin", margin), 1, 1));
+        return new Loss(new Kinked(Checks.nonNegative("the margin", margin), 1, 1), "hinge", margin);
     }
 
     /** Your own loss of one component's z, summed over the components. It must be finite; it need not be convex. */
     public static Loss of(DoubleUnaryOperator loss) {
-        return new Loss(new OwnLoss(loss));
+        return new Loss(new OwnLoss(Objects.requireNonNull(loss, "loss")), "own");
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+
+    /** The settings with this loss for one sensor or, if that is null, for all. */
+    Robustness appliedTo(Robustness robustness, @Nullable Sensor sensor) {
+        return robustness.with(sensor, "loss", text, trust -> trust.withLoss(shape));
     }
 }

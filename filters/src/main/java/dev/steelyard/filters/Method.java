@@ -3,7 +3,7 @@ package dev.steelyard.filters;
 import dev.steelyard.models.Model;
 
 /** How to infer: an algorithm and its options. Immutable, and shared by all threads. Made by {@link Filters}. */
-public interface Method {
+public sealed interface Method permits RobustMethod {
     /**
      * A filter for this model, for one thread.
      *

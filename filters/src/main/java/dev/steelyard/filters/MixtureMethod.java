@@ -48,6 +48,16 @@ public final class MixtureMethod extends RobustMethod<MixtureMethod> {
     }
 
     @Override
+    String kind() {
+        return "mixture";
+    }
+
+    @Override
+    List<String> options() {
+        return List.of("modes " + modes, "switching " + switching);
+    }
+
+    @Override
     MixtureMethod with(Robustness changed) {
         return new MixtureMethod(changed, modes, switching);
     }

@@ -5,6 +5,7 @@ import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.Prior;
 import dev.steelyard.models.internal.Checks;
 import java.util.List;
+import java.util.Objects;
 
 /** One part of a {@link Filters#mixture mixture}: a way in which the state may move, or a place where it may start. Immutable. */
 public final class Mode {
@@ -22,6 +23,7 @@ public final class Mode {
 
     /** Its own motion, with the states, angles and controls of the model's; by default the model's. */
     public Mode motion(GaussianMotion motion) {
+        Objects.requireNonNull(motion, "motion");
         return new Mode(new Hypothesis(own.name(), motion, own.noiseScale(), own.prior(), own.probability()));
     }
 
@@ -47,5 +49,10 @@ public final class Mode {
     public Mode probability(double relative) {
         Checks.nonNegative("the probability of mode " + own.name(), relative);
         return new Mode(new Hypothesis(own.name(), own.motion(), own.noiseScale(), own.prior(), relative));
+    }
+
+    @Override
+    public String toString() {
+        return own.toString();
     }
 }

@@ -5,6 +5,7 @@ import dev.steelyard.filters.internal.Robustness;
 import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.noise.NiwEngine;
+import java.util.List;
 
 /**
  * The exactly conjugate Normal-Inverse-Wishart filter, with a Student-t predictive. R, Q and the prior's covariance all
@@ -28,6 +29,16 @@ public final class NiwMethod extends RobustMethod<NiwMethod> {
     /** The share of the noise statistics that is kept at each reading; by default 1. */
     public NiwMethod forgetting(double kept) {
         return new NiwMethod(robustness, learning.withForgetting(kept));
+    }
+
+    @Override
+    String kind() {
+        return "niw";
+    }
+
+    @Override
+    List<String> options() {
+        return learning.options();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.steelyard.filters.internal.Robustness;
 import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.noise.LearningEngine;
+import java.util.List;
 
 /**
  * A Kalman filter that keeps an Inverse-Wishart belief about each sensor's R, starting from the sensor's own. Q is
@@ -29,6 +30,16 @@ public final class NoiseLearningMethod extends GibbsMethod<NoiseLearningMethod> 
     /** The share of the noise statistics that is kept at each reading; by default 0.98. */
     public NoiseLearningMethod forgetting(double kept) {
         return new NoiseLearningMethod(robustness, learning.withForgetting(kept));
+    }
+
+    @Override
+    String kind() {
+        return "noise-learning";
+    }
+
+    @Override
+    List<String> options() {
+        return learning.options();
     }
 
     @Override

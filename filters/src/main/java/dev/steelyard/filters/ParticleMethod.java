@@ -8,6 +8,8 @@ import dev.steelyard.filters.internal.particle.Refinements;
 import dev.steelyard.filters.internal.particle.Swarm;
 import dev.steelyard.models.internal.Checks;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The particle filter. With no options it is the bootstrap filter, which runs any model. The same seed gives the same bits on any number of threads. */
 public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
@@ -37,6 +39,7 @@ public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
 
     /** The scheme; by default systematic. */
     public ParticleMethod resampling(Resampling scheme) {
+        Objects.requireNonNull(scheme, "scheme");
         return with(new Swarm(swarm.particles(), swarm.seed(), swarm.threads(), scheme, swarm.threshold()));
     }
 
@@ -86,6 +89,17 @@ public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
 
     boolean isRaoBlackwellised() {
         return !refinements.linearStates().isEmpty();
+    }
+
+    @Override
+    String kind() {
+        return "particle";
+    }
+
+    @Override
+    List<String> options() {
+        return Stream.concat(swarm.options().stream(), refinements.options().stream())
+                .toList();
     }
 
     @Override

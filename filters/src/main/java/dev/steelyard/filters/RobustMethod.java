@@ -1,20 +1,30 @@
 package dev.steelyard.filters;
 
+import dev.steelyard.filters.internal.Backstage;
 import dev.steelyard.filters.internal.Engine;
+import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.filters.internal.Robustness;
 import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.gibbs.RateBank;
+import dev.steelyard.filters.internal.kalman.Expansion;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Sensor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The options that all methods share. Those that guard against wrong readings apply to sensors with Gaussian noise,
- * and one sensor's own setting overrides the general one.
+ * and one sensor's own setting overrides the general one. Not for you to extend.
  *
  * @param <M> the method's own type, so that options can be set in any order
  */
-public abstract class RobustMethod<M extends RobustMethod<M>> implements Method {
+public abstract non-sealed class RobustMethod<M extends RobustMethod<M>> implements Method {
+    static {
+        Backstage.open(method -> ((RobustMethod<?>) method).robustness);
+    }
+
     final Robustness robustness;
 
     RobustMethod(Robustness robustness) {
@@ -28,7 +38,7 @@ public abstract class RobustMethod<M extends RobustMethod<M>> implements Method 
 
     /** The gate of one sensor. */
     public final M gate(Sensor sensor, double nis) {
-        return gateOf(sensor, nis);
+        return gateOf(Objects.requireNonNull(sensor, "sensor"), nis);
     }
 
     /** How the moments of the model's nonlinear parts are found, wherever the method needs them; by default unscented. */
@@ -39,8 +49,26 @@ public abstract class RobustMethod<M extends RobustMethod<M>> implements Method 
     @Override
     public final Filter bind(Model model) {
         Setup setup = robustness.on(model);
-        return new Filter(setup, RateBank.around(engine(setup), setup));
+        return new Filter(this, setup, RateBank.around(engine(setup), setup));
     }
+
+    /** The kind of filter and its options, for people. */
+    @Override
+    public final String toString() {
+        List<String> options = new ArrayList<>(options());
+        options.addAll(robustness.options());
+        Expansion expansion = robustness.expansion();
+        if (!expansion.equals(Expansion.SigmaPoints.USUAL)
+                && !expansion.toString().equals(kind())) {
+            options.add("approximation " + expansion);
+        }
+        return Figures.withOptions(kind(), options);
+    }
+
+    abstract String kind();
+
+    /** Those of its own kind, in words. */
+    abstract List<String> options();
 
     abstract M with(Robustness changed);
 
@@ -50,6 +78,6 @@ public abstract class RobustMethod<M extends RobustMethod<M>> implements Method 
         if (!(nis > 0)) {
             throw new IllegalArgumentException("the gate must be a positive number, not " + nis);
         }
-        return with(robustness.with(sensor, trust -> trust.withGate(nis)));
+        return with(robustness.with(sensor, "gate", Figures.of(nis), trust -> trust.withGate(nis)));
     }
 }

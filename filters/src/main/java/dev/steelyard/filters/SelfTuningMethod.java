@@ -5,6 +5,7 @@ import dev.steelyard.filters.internal.Robustness;
 import dev.steelyard.filters.internal.Setup;
 import dev.steelyard.filters.internal.noise.Learning;
 import dev.steelyard.filters.internal.tuning.TuningEngine;
+import java.util.List;
 
 /**
  * A filter that learns each sensor's R and the scale of Q, sets outliers aside and follows sudden manoeuvres, all with
@@ -26,6 +27,16 @@ public final class SelfTuningMethod extends RobustMethod<SelfTuningMethod> {
     /** How many surprising readings in a row must agree before the shadow track takes over; by default 4. */
     public SelfTuningMethod patience(int readings) {
         return with(robustness.withPatience(readings));
+    }
+
+    @Override
+    String kind() {
+        return "self-tuning";
+    }
+
+    @Override
+    List<String> options() {
+        return learning.options();
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.steelyard.models.Model;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.internal.Checks;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Estimates each state from later readings as well as earlier ones. Immutable, and shared by all threads.
@@ -36,19 +37,13 @@ public final class Smoother {
      * @throws IllegalArgumentException if the method cannot run the model or has no smoother; the message says what has
      */
     public static Smoother of(Method method, Model model) {
-        if (!(method instanceof KalmanMethod
-                || method instanceof NoiseLearningMethod
-                || method instanceof ParticleMethod)) {
-
-            String name = method instanceof NiwMethod
-                    ? "the niw"
-                    : method instanceof SelfTuningMethod
-                            ? "the self-tuning"
-                            : method instanceof MixtureMethod ? "the mixture" : "this";
-            throw new IllegalArgumentException(name + " filter has no smoother: use noise-learning if R is unknown,"
-                    + " with a loss if there are outliers, or else kalman, extended, unscented or particle");
+        RobustMethod<?> ours = (RobustMethod<?>) Objects.requireNonNull(method, "method");
+        if (!(ours instanceof KalmanMethod || ours instanceof NoiseLearningMethod || ours instanceof ParticleMethod)) {
+            throw new IllegalArgumentException(
+                    "the " + ours.kind() + " filter has no smoother: use noise-learning if R is unknown,"
+                            + " with a loss if there are outliers, or else kalman, extended, unscented or particle");
         }
-        Smoother smoother = new Smoother((RobustMethod<?>) method, model, USUAL_PATHS);
+        Smoother smoother = new Smoother(ours, model, USUAL_PATHS);
         // Starting a track makes every check.
         smoother.fixedLag(0);
         return smoother;

@@ -1,6 +1,7 @@
 package dev.steelyard.filters;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Motion;
@@ -12,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -70,5 +72,24 @@ class LearningRateTest {
             }
         }
         return Arrays.stream(logs).map(sum -> Math.exp(2 * sum / STEPS)).toArray();
+    }
+
+    // S = H P H' + R / eta, so the NIS of the update must be that of the expectation.
+    @Test
+    void theExpectedReadingIsUnderTheRateThatWillWeighIt() {
+        var walk = Motions.randomWalk(List.of("x"), 1e-4);
+        var sensor = Sensors.direct(walk, List.of("x"), 1);
+        Filter filter = Filters.kalman().eta(LearningRate.PREDICTIVE).bind(Model.of(walk, Prior.diffuse(), sensor));
+        Belief belief = filter.start();
+        for (int t = 0; t < 100; t++) {
+            filter.observe(belief, t, sensor, t % 2 == 0 ? 4 : -4);
+        }
+
+        Expectation expected = filter.expect(belief, 100, sensor);
+        Update update = filter.observe(belief, 100, sensor, 4);
+
+        assertThat(update.eta()).isEqualTo(1.0 / 16);
+        assertThat(Math.pow(4 - expected.mean()[0], 2) / expected.covariance()[0][0])
+                .isCloseTo(update.nis(), within(1e-12));
     }
 }

@@ -54,6 +54,7 @@ record Affine(DMatrixRMaj f, DMatrixRMaj q, DMatrixRMaj b, DMatrixRMaj offset) {
      * Loan's exponential it never forms exp(-A dt), so a long gap does not overflow.
      */
     Affine integrated(double dt) {
+        Checks.nonNegative("dt", dt);
         int doublings = Math.max(0, Math.getExponent(NormOps_DDRM.normF(f) * dt / SERIES_RADIUS) + 1);
         Affine step = series(Math.scalb(dt, -doublings));
         for (int i = 0; i < doublings; i++) {

@@ -102,6 +102,6 @@ public final class DiscreteMotion implements LinearMotion {
     }
 
     private Affine over(double dt) {
-        return period > 0 ? step.repeated(Math.round(dt / period)) : step;
+        return period > 0 ? step.repeated(Math.round(Checks.nonNegative("dt", dt) / period)) : step;
     }
 }

@@ -1,6 +1,7 @@
 package dev.steelyard.models;
 
 import dev.steelyard.models.internal.Differences;
+import dev.steelyard.models.internal.ForwardingMotion;
 import dev.steelyard.models.internal.Ud;
 import java.util.random.RandomGenerator;
 
@@ -23,9 +24,10 @@ public interface GaussianMotion extends Motion {
 
     @Override
     default GaussianMotion withAngles(String... names) {
-        return new AngledMotion.Gaussian<>(this, names);
+        return new ForwardingMotion.Gaussian<>(this, names);
     }
 
+    /** Draws f(state) + N(0, Q). Filters draw from f and Q themselves, so other noise needs a plain {@link Motion}. */
     @Override
     default void sample(double[] state, Step step, RandomGenerator random) {
         mean(state.clone(), step, state);

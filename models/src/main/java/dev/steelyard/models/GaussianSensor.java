@@ -6,6 +6,7 @@ import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.Measurement;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.random.RandomGenerator;
@@ -20,7 +21,7 @@ public sealed class GaussianSensor implements Sensor permits LinearSensor {
     private final ThreadLocal<double[][]> scratch = ThreadLocal.withInitial(() -> new double[2][0]);
 
     GaussianSensor(Sensors.Mean mean, Sensors.@Nullable Jacobian jacobian, SensorSettings settings) {
-        this.mean = mean;
+        this.mean = Objects.requireNonNull(mean, "h");
         this.jacobian = jacobian;
         this.settings = settings;
     }
@@ -151,7 +152,7 @@ public sealed class GaussianSensor implements Sensor permits LinearSensor {
 
     /** The same sensor with no noise of its own, so that a reading without any is refused. */
     public GaussianSensor withNoisePerReading() {
-        return new GaussianSensor(mean, jacobian, settings.withNoise(null));
+        return new GaussianSensor(mean, jacobian, settings.withoutNoise());
     }
 
     /** The same sensor with a known constant added: one number for all components, or one for each. */
@@ -165,5 +166,11 @@ public sealed class GaussianSensor implements Sensor permits LinearSensor {
      */
     public GaussianSensor withBias(double... sd) {
         return new GaussianSensor(mean, jacobian, settings.withBias(sd));
+    }
+
+    /** Its name and components, for people. */
+    @Override
+    public String toString() {
+        return name() + " " + components();
     }
 }

@@ -10,19 +10,27 @@ import java.util.List;
 
 /**
  * A Jacobian's worst entry, against central differences at one state. A filter would use a wrong one without complaint.
- *
- * @param output the next state or the component: the entry's row
- * @param state the entry's column
- * @param supplied the Jacobian's value
- * @param differenced the value from differences
- * @param error their gap as a share of the larger, discounted where differences are too rough to tell; infinite if
- *     either is not finite
+ * Immutable.
  */
-public record JacobianCheck(String output, String state, double supplied, double differenced, double error) {
+public final class JacobianCheck {
     private static final double TOLERANCE = 1e-5;
     // What differences may be out by: truncation, and the rounding of the function in units of its last place.
     private static final double TRUNCATION = 1e-9;
     private static final double ROUNDING = 8;
+
+    private final String output;
+    private final String state;
+    private final double supplied;
+    private final double differenced;
+    private final double error;
+
+    private JacobianCheck(String output, String state, double supplied, double differenced, double error) {
+        this.output = output;
+        this.state = state;
+        this.supplied = supplied;
+        this.differenced = differenced;
+        this.error = error;
+    }
 
     /** Checks a motion's Jacobian, over a step such as {@link Step#of} makes. */
     public static JacobianCheck of(GaussianMotion motion, double[] state, Step step) {
@@ -46,6 +54,31 @@ public record JacobianCheck(String output, String state, double supplied, double
         sensor.jacobian(x, reading, supplied);
         Differences.of(sensor, x, reading, differenced);
         return worst(sensor.components(), motion.states(), x, value, supplied, differenced);
+    }
+
+    /** The entry's row: a next state, or a component. */
+    public String output() {
+        return output;
+    }
+
+    /** The entry's column. */
+    public String state() {
+        return state;
+    }
+
+    /** The Jacobian's value. */
+    public double supplied() {
+        return supplied;
+    }
+
+    /** The value from differences. */
+    public double differenced() {
+        return differenced;
+    }
+
+    /** Their gap as a share of the larger, discounted where differences are too rough to tell; infinite if either is not finite. */
+    public double error() {
+        return error;
     }
 
     /** Whether the error is at most 1e-5, and so every entry's is. */

@@ -1,5 +1,6 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.ForwardingMotion;
 import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.models.internal.Transition;
 
@@ -30,6 +31,6 @@ public interface LinearMotion extends GaussianMotion {
 
     @Override
     default LinearMotion withAngles(String... names) {
-        return new AngledMotion.Linear(this, names);
+        return new ForwardingMotion.Linear(this, names);
     }
 }

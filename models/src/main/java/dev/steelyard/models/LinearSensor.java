@@ -48,7 +48,7 @@ public final class LinearSensor extends GaussianSensor {
 
     @Override
     public LinearSensor withNoisePerReading() {
-        return new LinearSensor(h, settings().withNoise(null));
+        return new LinearSensor(h, settings().withoutNoise());
     }
 
     @Override

@@ -87,4 +87,11 @@ public final class Model {
                         + " alone. Add a sensor without a bias, even one that is seldom read.")
                 .toList();
     }
+
+    /** The names of its states and sensors, and its prior, for people. */
+    @Override
+    public String toString() {
+        return "states " + states + ", sensors "
+                + sensors.stream().map(Sensor::name).toList() + ", prior " + prior;
+    }
 }

@@ -1,5 +1,6 @@
 package dev.steelyard.models;
 
+import dev.steelyard.models.internal.ForwardingMotion;
 import java.util.List;
 import java.util.Set;
 import java.util.random.RandomGenerator;
@@ -24,7 +25,7 @@ public interface Motion {
 
     /** The same motion, on the same rung, with these states declared angles too. */
     default Motion withAngles(String... names) {
-        return new AngledMotion<>(this, names);
+        return new ForwardingMotion<>(this, names);
     }
 
     /** The states that are positions, in order; none if the motion does not say. */

@@ -7,6 +7,7 @@ import dev.steelyard.models.internal.Differences;
 import dev.steelyard.models.internal.Kinematic;
 import dev.steelyard.models.internal.Matrices;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.random.RandomGenerator;
@@ -176,12 +177,13 @@ public final class Motions {
     /** x' = f(x) + N(0, Q(dt)), with the Jacobian of f in place of differences. */
     public static GaussianMotion gaussian(
             List<String> states, Mean f, Jacobian jacobian, DoubleFunction<double[][]> q) {
-        return new OwnGaussian(Checks.names("states", states), f, jacobian, q, Set.of());
+        return new OwnGaussian(
+                Checks.names("states", states), f, Objects.requireNonNull(jacobian, "jacobian"), q, Set.of());
     }
 
     /** Any motion that can be sampled. */
     public static Motion general(List<String> states, Sampler sampler) {
-        return new OwnGeneral(Checks.names("states", states), sampler);
+        return new OwnGeneral(Checks.names("states", states), Objects.requireNonNull(sampler, "sampler"));
     }
 
     private static List<String> axisNames(int count) {
@@ -196,6 +198,11 @@ public final class Motions {
     private record OwnGaussian(
             List<String> states, Mean f, @Nullable Jacobian slopes, DoubleFunction<double[][]> q, Set<String> angles)
             implements GaussianMotion {
+        OwnGaussian {
+            Objects.requireNonNull(f, "f");
+            Objects.requireNonNull(q, "q");
+        }
+
         @Override
         public GaussianMotion withAngles(String... names) {
             return new OwnGaussian(states, f, slopes, q, Angles.adding(states, angles, names));

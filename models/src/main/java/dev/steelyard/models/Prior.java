@@ -60,4 +60,15 @@ public final class Prior {
     public double[][] covariance() {
         return Matrices.copy(covariance);
     }
+
+    /** The means and standard deviations, for people. */
+    @Override
+    public String toString() {
+        if (isDiffuse()) {
+            return "diffuse";
+        }
+        double[] sd = new double[mean.length];
+        Arrays.setAll(sd, i -> Math.sqrt(covariance[i][i]));
+        return Arrays.toString(mean) + " +/- " + Arrays.toString(sd);
+    }
 }

@@ -4,6 +4,7 @@ import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Matrices;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * One reading of one sensor, to be filled and passed to a filter again and again: reusing it allocates nothing. It
@@ -198,9 +199,10 @@ public final class Reading {
         return hasNoise;
     }
 
-    /** One entry of its own noise covariance. */
+    /** One entry of its own noise covariance; NaN if it has none. */
     public double covariance(int row, int column) {
-        return noise[row * values.length + column];
+        int at = Objects.checkIndex(row, values.length) * values.length + Objects.checkIndex(column, values.length);
+        return hasNoise ? noise[at] : Double.NaN;
     }
 
     /** How many control inputs it gives. */
@@ -221,6 +223,15 @@ public final class Reading {
     /** One number of its place. */
     public double place(int index) {
         return place[index];
+    }
+
+    /** All that it holds, for people. */
+    @Override
+    public String toString() {
+        return sensor.name() + " at " + time() + ": " + Arrays.toString(values)
+                + (hasNoise ? ", noise " + Arrays.deepToString(Matrices.rows(noise, values.length)) : "")
+                + (control.length > 0 ? ", control " + Arrays.toString(control) : "")
+                + (place.length > 0 ? ", from " + Arrays.toString(place) : "");
     }
 
     private void resizePlace(int size) {

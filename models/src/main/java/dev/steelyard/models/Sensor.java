@@ -3,6 +3,7 @@ package dev.steelyard.models;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Columns;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 
@@ -49,6 +50,6 @@ public interface Sensor {
 
     /** The same sensor under another name, and with other component names if any are given. */
     default Sensor named(String name, String... components) {
-        return new RenamedSensor(this, name, Checks.renamed(components(), components));
+        return new RenamedSensor(this, Objects.requireNonNull(name, "name"), Checks.renamed(components(), components));
     }
 }

@@ -5,6 +5,7 @@ import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Matrices;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ record SensorSettings(
     }
 
     SensorSettings named(String newName, String... newComponents) {
+        Objects.requireNonNull(newName, "name");
         List<String> renamed = Checks.renamed(components, newComponents);
         return new SensorSettings(
                 newName, renamed, noise, offset, biasSd, plane, Angles.renamed(components, angles, renamed));
@@ -36,9 +38,13 @@ record SensorSettings(
                 name, components, noise, offset, biasSd, plane, Angles.adding(components, angles, names));
     }
 
-    SensorSettings withNoise(double @Nullable [][] r) {
-        double[][] checked = r == null ? null : Checks.covariance("R", r, components.size());
+    SensorSettings withNoise(double[][] r) {
+        double[][] checked = Checks.covariance("R", r, components.size());
         return new SensorSettings(name, components, checked, offset, biasSd, plane, angles);
+    }
+
+    SensorSettings withoutNoise() {
+        return new SensorSettings(name, components, null, offset, biasSd, plane, angles);
     }
 
     SensorSettings withOffset(double... values) {

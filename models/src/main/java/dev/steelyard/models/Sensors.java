@@ -5,6 +5,7 @@ import dev.steelyard.models.internal.Catalogued;
 import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.Matrices;
 import java.util.List;
+import java.util.Objects;
 
 /** The catalogue of sensors. Each is named after its factory until {@link Sensor#named} renames it. */
 public final class Sensors {
@@ -77,7 +78,8 @@ public final class Sensors {
         }
         List<String> states = motion.states().subList(0, 2);
         return new LinearSensor(
-                selecting(motion, states), SensorSettings.of("lat-lon", states, isotropic(2, sd), plane));
+                selecting(motion, states),
+                SensorSettings.of("lat-lon", states, isotropic(2, sd), Objects.requireNonNull(plane, "plane")));
     }
 
     /**
@@ -143,6 +145,7 @@ public final class Sensors {
 
     /** y = h(x) + N(0, R), with the Jacobian of h in place of differences. */
     public static GaussianSensor gaussian(List<String> components, Mean h, Jacobian jacobian, double[][] r) {
+        Objects.requireNonNull(jacobian, "jacobian");
         int rows = components.size();
         Jacobian fromZero = (state, reading, into) -> {
             Matrices.clear(into, rows, into[0].length);
@@ -153,7 +156,8 @@ public final class Sensors {
 
     /** Any sensor that has a log-likelihood. To simulate it too, implement {@link Sensor} instead. */
     public static Sensor general(List<String> components, Likelihood likelihood) {
-        return new OwnGeneral("general", Checks.names("components", components), likelihood);
+        return new OwnGeneral(
+                "general", Checks.names("components", components), Objects.requireNonNull(likelihood, "likelihood"));
     }
 
     private static double[][] isotropic(int size, double sd) {

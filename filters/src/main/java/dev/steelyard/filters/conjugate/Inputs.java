@@ -10,13 +10,6 @@ final class Inputs {
 
     private Inputs() {}
 
-    static double finite(String what, double value) {
-        if (!Double.isFinite(value)) {
-            throw new IllegalArgumentException(what + " must be finite, not " + value);
-        }
-        return value;
-    }
-
     /** A prior's count, which need not be whole. */
     static Wide count(String what, double value) {
         if (Checks.nonNegative(what, value) > LARGEST_COUNT) {

@@ -36,7 +36,7 @@ public final class Pairs {
         Wide precision =
                 variance == Double.POSITIVE_INFINITY ? Wide.ZERO : Wide.ONE.over(Checks.positive("variance", variance));
         return new NormalNormal(
-                Inputs.finite("mean", mean), precision, Checks.positive("noiseVariance", noiseVariance));
+                Checks.finite("mean", mean), precision, Checks.positive("noiseVariance", noiseVariance));
     }
 
     /** Mean and variance: v is inverse-gamma(shape, scale), and the mean is normal(mean, v / weight). */
@@ -44,7 +44,7 @@ public final class Pairs {
         Wide[] twiceScale = {Wide.of(Checks.nonNegative("scale", scale)).times(2)};
         return new NormalInverseGamma(
                 Inputs.count("weight", weight),
-                new double[] {Inputs.finite("mean", mean)},
+                new double[] {Checks.finite("mean", mean)},
                 new Spread(Inputs.count("shape", shape).times(2), Scatter.diagonal(twiceScale)));
     }
 

@@ -14,6 +14,7 @@ import org.apache.commons.numbers.gamma.RegularizedGamma;
 public final class Accuracy {
     private static final double OUTSIDE = 0.05;
 
+    private final int size;
     private final int[] angles;
     private long count;
     private double squares;
@@ -22,12 +23,18 @@ public final class Accuracy {
 
     /** For estimates of these states, of which some may be angles. */
     public Accuracy(List<String> states, Set<String> angles) {
+        size = states.size();
         this.angles = Angles.indices(states, angles);
     }
 
     /** Scores one estimate over the states whose truth is not NaN. It counts only if all of those are determined. */
-    public void add(double[] mean, double[][] covariance, double[] truth) {
-        int size = mean.length;
+    public Accuracy add(double[] mean, double[][] covariance, double[] truth) {
+        requireSize("the mean", mean.length);
+        requireSize("the truth", truth.length);
+        requireSize("each column of the covariance", covariance.length);
+        for (double[] row : covariance) {
+            requireSize("each row of the covariance", row.length);
+        }
         boolean[] scored = new boolean[size];
         double[] error = new double[size];
 
@@ -40,18 +47,14 @@ public final class Accuracy {
         Ldl factors = new Ldl(size);
         factors.factor(Matrices.flat(covariance), scored);
         if (factors.count() == 0 || Double.isNaN(square)) {
-            return;
+            return this;
         }
-        double[] parts = new double[size];
-        factors.decorrelate(error, parts);
-        double nees = 0;
-        for (int k = 0; k < factors.count(); k++) {
-            nees += parts[k] == 0 ? 0 : parts[k] * parts[k] / factors.variance[k];
-        }
+        double nees = factors.distance(error);
         count++;
         squares += square;
         normalisedSquares += nees;
         inside += Double.isFinite(nees) && RegularizedGamma.Q.value(factors.count() / 2.0, nees / 2) >= OUTSIDE ? 1 : 0;
+        return this;
     }
 
     /** How many estimates were scored. */
@@ -72,5 +75,12 @@ public final class Accuracy {
     /** The share of truths inside the estimate's 95% region. */
     public double coverage() {
         return (double) inside / count;
+    }
+
+    private void requireSize(String what, int given) {
+        if (given != size) {
+            throw new IllegalArgumentException(
+                    what + " must have " + size + " entries, one for each state, not " + given);
+        }
     }
 }

@@ -17,8 +17,9 @@ public final class InnovationCheck {
     public InnovationCheck() {}
 
     /** Takes the next update of the track with this key. */
-    public void add(String key, Update update) {
+    public InnovationCheck add(String key, Update update) {
         sensors.computeIfAbsent(update.sensor(), SensorTally::new).add(key, update);
+        return this;
     }
 
     /** The mean NIS of the readings that were used, and not set aside as outliers; NaN if there were none. */

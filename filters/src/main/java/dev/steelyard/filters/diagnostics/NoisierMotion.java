@@ -15,14 +15,14 @@ final class NoisierMotion {
             return new ForwardingMotion.Linear(linear) {
                 @Override
                 public double[][] processNoise(double dt) {
-                    return Matrices.scaled(factor, plain.processNoise(dt));
+                    return Matrices.scaled(factor, super.processNoise(dt));
                 }
             };
         }
-        return new ForwardingMotion<>(plain) {
+        return new ForwardingMotion.Gaussian<>(plain) {
             @Override
             public double[][] processNoise(double dt) {
-                return Matrices.scaled(factor, plain.processNoise(dt));
+                return Matrices.scaled(factor, super.processNoise(dt));
             }
         };
     }

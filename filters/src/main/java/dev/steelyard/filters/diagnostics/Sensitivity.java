@@ -1,13 +1,54 @@
 package dev.steelyard.filters.diagnostics;
 
+import dev.steelyard.filters.internal.Figures;
+
 /**
- * How far the estimates move when one setting is scaled, which shows whether that setting needs to be right.
- *
- * @param setting "prior", "Q" or "R"
- * @param factor the factor on its covariance
- * @param state the state that moves most, for its standard deviation
- * @param shift the root mean square change of that state's estimate, in its own units. Each row counts by its
- *     precision, so that the first, vague ones do not swamp it
- * @param shiftInSd the same in its standard deviations, as the unchanged model has them
+ * How far the estimates move when one setting is scaled, which shows whether that setting needs to be right. Immutable.
+ * Made by {@link ModelCheck}.
  */
-public record Sensitivity(String setting, double factor, String state, double shift, double shiftInSd) {}
+public final class Sensitivity {
+    private final String setting;
+    private final double factor;
+    private final String state;
+    private final double shift;
+    private final double shiftInSd;
+
+    Sensitivity(String setting, double factor, String state, double shift, double shiftInSd) {
+        this.setting = setting;
+        this.factor = factor;
+        this.state = state;
+        this.shift = shift;
+        this.shiftInSd = shiftInSd;
+    }
+
+    /** Which covariance was scaled: "prior", "Q" or "R". */
+    public String setting() {
+        return setting;
+    }
+
+    /** The factor on it. */
+    public double factor() {
+        return factor;
+    }
+
+    /** The state that moves most, for its standard deviation. */
+    public String state() {
+        return state;
+    }
+
+    /** The root mean square change of that state's estimate, in its own units. Each row counts by its precision, so that the first, vague ones do not swamp it. */
+    public double shift() {
+        return shift;
+    }
+
+    /** The same in its standard deviations, as the unchanged model has them. */
+    public double shiftInSd() {
+        return shiftInSd;
+    }
+
+    @Override
+    public String toString() {
+        return setting + " times " + Figures.of(factor, 3) + " moves " + state + " by " + Figures.of(shift, 2) + ", or "
+                + Figures.of(shiftInSd, 2) + " sd";
+    }
+}

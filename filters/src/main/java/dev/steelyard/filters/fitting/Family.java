@@ -3,6 +3,7 @@ package dev.steelyard.filters.fitting;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.internal.Checks;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -14,7 +15,7 @@ final class Family {
 
     Family(List<Parameter> parameters, Function<Values, Model> models) {
         this.parameters = List.copyOf(parameters);
-        this.models = models;
+        this.models = Objects.requireNonNull(models, "models");
         names = Checks.names(
                 "parameters", parameters.stream().map(Parameter::name).toList());
     }

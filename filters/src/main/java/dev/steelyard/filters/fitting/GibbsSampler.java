@@ -2,9 +2,11 @@ package dev.steelyard.filters.fitting;
 
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Reading;
+import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.RandomStream;
 import dev.steelyard.models.internal.Ud;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 
@@ -48,17 +50,18 @@ public final class GibbsSampler {
 
     /** By default {@link NoisePrior#halfT()}. */
     public GibbsSampler prior(NoisePrior each) {
-        return new GibbsSampler(family, each, chains, draws, seed, progress);
+        return new GibbsSampler(family, Objects.requireNonNull(each, "prior"), chains, draws, seed, progress);
     }
 
     /** By default 4. */
     public GibbsSampler chains(int count) {
-        return new GibbsSampler(family, prior, atLeast(1, count, "chains"), draws, seed, progress);
+        return new GibbsSampler(family, prior, Checks.atLeast(1, "the number of chains", count), draws, seed, progress);
     }
 
     /** How many each chain keeps, by default 1000. A quarter as many, and at least 200, go before as a warm-up. */
     public GibbsSampler draws(int count) {
-        return new GibbsSampler(family, prior, chains, atLeast(FEWEST_DRAWS, count, "draws"), seed, progress);
+        return new GibbsSampler(
+                family, prior, chains, Checks.atLeast(FEWEST_DRAWS, "the number of draws", count), seed, progress);
     }
 
     /** By default 0. */
@@ -68,7 +71,7 @@ public final class GibbsSampler {
 
     /** Tells the listener, now and then, what share of the work is done. */
     public GibbsSampler onProgress(DoubleConsumer listener) {
-        return new GibbsSampler(family, prior, chains, draws, seed, listener);
+        return new GibbsSampler(family, prior, chains, draws, seed, Objects.requireNonNull(listener, "listener"));
     }
 
     /** Samples given tracks, as in {@link MaximumLikelihood#fit}. The chains start scattered about that fit. */
@@ -108,13 +111,5 @@ public final class GibbsSampler {
                     + ", as when readings follow the model exactly: hold it fixed, or use the inverse-Wishart prior");
         }
         return variance;
-    }
-
-    private static int atLeast(int least, int count, String what) {
-        if (count < least) {
-            throw new IllegalArgumentException(
-                    "the number of " + what + " must be at least " + least + ", not " + count);
-        }
-        return count;
     }
 }

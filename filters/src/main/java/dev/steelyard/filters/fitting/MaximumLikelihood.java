@@ -11,6 +11,7 @@ import dev.steelyard.models.internal.Checks;
 import dev.steelyard.models.internal.RandomStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -49,7 +50,7 @@ public final class MaximumLikelihood {
 
     /** The filter that gives the likelihood, without a gate. By default Kalman, or unscented if the model is not linear. */
     public MaximumLikelihood method(Method filter) {
-        return new MaximumLikelihood(family, filter, restarts, seed, progress);
+        return new MaximumLikelihood(family, Objects.requireNonNull(filter, "method"), restarts, seed, progress);
     }
 
     /** How many more searches start from random points, at scales far apart. By default 4. */
@@ -67,7 +68,7 @@ public final class MaximumLikelihood {
 
     /** Tells the listener, now and then, what share of the work is done. */
     public MaximumLikelihood onProgress(DoubleConsumer listener) {
-        return new MaximumLikelihood(family, method, restarts, seed, listener);
+        return new MaximumLikelihood(family, method, restarts, seed, Objects.requireNonNull(listener, "listener"));
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.steelyard.filters.fitting;
 
 import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.models.internal.Checks;
+import java.util.Objects;
 
 /**
  * A named unknown of a model, with its range and a first guess. Immutable. The search runs on a line without ends: the
@@ -23,7 +24,7 @@ public final class Parameter {
             throw new IllegalArgumentException(
                     "the start of " + name + " is " + start + ", but must be above " + low + " and below " + high);
         }
-        this.name = name;
+        this.name = Objects.requireNonNull(name, "name");
         this.start = start;
         this.low = low;
         this.high = high;
@@ -56,6 +57,11 @@ public final class Parameter {
     /** The first guess. */
     public double start() {
         return start;
+    }
+
+    @Override
+    public String toString() {
+        return name + " in (" + Figures.of(low) + ", " + Figures.of(high) + "), from " + Figures.of(start);
     }
 
     boolean isFree() {

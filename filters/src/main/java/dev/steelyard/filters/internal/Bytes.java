@@ -2,6 +2,7 @@ package dev.steelyard.filters.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -68,7 +69,11 @@ public final class Bytes {
     }
 
     public static byte[] getSized(ByteBuffer from) {
-        byte[] values = new byte[from.getInt()];
+        int length = from.getInt();
+        if (length < 0 || length > from.remaining()) {
+            throw new BufferUnderflowException();
+        }
+        byte[] values = new byte[length];
         from.get(values);
         return values;
     }

@@ -33,6 +33,11 @@ public interface Engine {
     /** Reads what {@link Estimate#write} wrote. */
     Estimate read(ByteBuffer bytes);
 
+    /** The learning rate under which the channel's next reading would be weighed. */
+    default double eta(Estimate estimate, Channel channel) {
+        return channel.trust.eta();
+    }
+
     /** Whether it learns the sensors' noise, so that the model's is only a first guess. */
     default boolean learnsNoise() {
         return false;

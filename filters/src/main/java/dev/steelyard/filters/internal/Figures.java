@@ -23,6 +23,16 @@ public final class Figures {
         return text(new BigDecimal(value).round(new MathContext(digits)).stripTrailingZeros());
     }
 
+    /** A setting as it was typed. */
+    public static String of(double value) {
+        return of(value, MOST_DIGITS);
+    }
+
+    /** A name, and then any options in brackets. */
+    public static String withOptions(String name, List<String> options) {
+        return options.isEmpty() ? name : name + " (" + String.join(", ", options) + ")";
+    }
+
     /** A value and its standard deviation, both to the place of the latter's second digit. */
     public static String withSd(double value, double sd) {
         return withSd(value, sd, Integer.MIN_VALUE);

@@ -6,6 +6,7 @@ import dev.steelyard.models.Model;
 import dev.steelyard.models.Sensor;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,13 +26,22 @@ public final class Robustness {
         this.expansion = expansion;
     }
 
-    private record Change(@Nullable String sensor, UnaryOperator<Trust> edit) {}
+    private record Change(@Nullable String sensor, String option, String value, UnaryOperator<Trust> edit) {
+        boolean isReplacedBy(Change later) {
+            return option.equals(later.option) && Objects.equals(sensor, later.sensor);
+        }
 
-    /** Changes one sensor's settings or, if it is null, those of all that have none of their own. */
-    public Robustness with(@Nullable Sensor sensor, UnaryOperator<Trust> edit) {
-        Change change = new Change(sensor == null ? null : sensor.name(), edit);
+        @Override
+        public String toString() {
+            return option + " " + value + (sensor == null ? "" : " for " + sensor);
+        }
+    }
+
+    /** Sets an option for one sensor or, if that is null, for all that have none of their own. */
+    public Robustness with(@Nullable Sensor sensor, String option, String value, UnaryOperator<Trust> edit) {
+        Change change = new Change(sensor == null ? null : sensor.name(), option, value, edit);
         return new Robustness(
-                Stream.concat(changes.stream(), Stream.of(change))
+                Stream.concat(changes.stream().filter(each -> !each.isReplacedBy(change)), Stream.of(change))
                         .sorted(Comparator.comparing(each -> each.sensor != null))
                         .toList(),
                 expansion);
@@ -41,11 +51,20 @@ public final class Robustness {
         if (readings < 2) {
             throw new IllegalArgumentException("patience must be at least 2 readings, not " + readings);
         }
-        return with(null, trust -> trust.withPatience(readings));
+        return with(null, "patience", Integer.toString(readings), trust -> trust.withPatience(readings));
     }
 
     public Robustness with(Expansion changed) {
         return new Robustness(changes, changed);
+    }
+
+    public Expansion expansion() {
+        return expansion;
+    }
+
+    /** The options that were set, in words. */
+    public List<String> options() {
+        return changes.stream().map(Change::toString).toList();
     }
 
     /** Binds the settings to a model. */

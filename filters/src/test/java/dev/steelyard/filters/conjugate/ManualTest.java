@@ -26,7 +26,7 @@ class ManualTest {
         assertThat(range).containsExactly(new double[] {1.6791, 4.6979}, within(1e-4));
         assertThat(quiet).isCloseTo(Math.pow(5.0 / 6, 15), within(1e-14));
         assertThat(faded.hyperparameters()).containsExactly(entry("shape", 12.0), entry("rate", 4.0));
-        assertThat(balance).isEqualTo(new WeightedAverage(2, 3.25, 0.2));
+        assertThat(balance).hasToString("3 = 0.2 * 2 + 0.8 * 3.25");
     }
 
     @Test

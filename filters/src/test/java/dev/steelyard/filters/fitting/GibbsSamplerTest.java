@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.steelyard.filters.Filters;
-import dev.steelyard.filters.Method;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Motions;
 import dev.steelyard.models.Prior;
@@ -140,8 +139,11 @@ class GibbsSamplerTest {
                 .toList());
         var smoother = new SimulationSmoother(new LinearTracks(family, tracks), 2);
         Prior wide = Prior.independent(new double[6], new double[] {1e5, 1e5 / dt, 1e5, 1e5, 1e5, 1e5});
-        Method nearlyDiffuse = each -> Filters.kalman().bind(Model.of(each.motion(), wide, each.sensors()));
-        Likelihood exact = new Likelihood(family, nearlyDiffuse, tracks);
+        Family nearlyDiffuse = new Family(family.parameters, v -> {
+            Model diffuse = family.model(v.toArray());
+            return Model.of(diffuse.motion(), wide, diffuse.sensors());
+        });
+        Likelihood exact = new Likelihood(nearlyDiffuse, Filters.kalman(), tracks);
         double[] other = {0.3, -0.4};
         assertThat(smoother.logLikelihood(family.valuesAt(other)) - smoother.logLikelihood(family.starts()))
                 .isCloseTo(exact.at(other) - exact.at(new double[2]), within(1e-5));

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -45,6 +46,13 @@ public final class Checks {
         return value;
     }
 
+    public static int atLeast(int least, String what, int value) {
+        if (value < least) {
+            throw new IllegalArgumentException(what + " must be at least " + least + ", not " + value);
+        }
+        return value;
+    }
+
     /** A number from 0, left out, to 1. */
     public static double share(String what, double value) {
         if (!(value > 0 && value <= 1)) {
@@ -54,7 +62,7 @@ public final class Checks {
     }
 
     public static double[] vector(String what, double[] values, int size) {
-        if (values.length != size) {
+        if (Objects.requireNonNull(values, what).length != size) {
             throw new IllegalArgumentException(what + " must have " + size + " entries, not " + values.length);
         }
         for (double value : values) {
@@ -66,7 +74,7 @@ public final class Checks {
     }
 
     public static double[][] matrix(String what, double[][] values, int rows, int columns) {
-        if (values.length != rows) {
+        if (Objects.requireNonNull(values, what).length != rows) {
             throw new IllegalArgumentException(what + " must have " + rows + " rows, not " + values.length);
         }
         double[][] copy = new double[rows][];

@@ -2,16 +2,28 @@ package dev.steelyard.models.internal;
 
 import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.LinearMotion;
+import dev.steelyard.models.Motion;
+import dev.steelyard.models.Prior;
 import dev.steelyard.models.Step;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.random.RandomGenerator;
 
-/** Another Gaussian motion, for a subclass to change one part of. It samples from its own mean and noise. */
-public abstract class ForwardingMotion<M extends GaussianMotion> implements GaussianMotion {
+/** Another motion, with any more of its states declared angles. A subclass can change one part of it. */
+public class ForwardingMotion<M extends Motion> implements Catalogued {
     protected final M motion;
+    private final Set<String> angles;
 
-    protected ForwardingMotion(M motion) {
+    public ForwardingMotion(M motion, String... moreAngles) {
         this.motion = motion;
+        angles = Angles.adding(motion.states(), motion.angles(), moreAngles);
+    }
+
+    @Override
+    public Set<String> angles() {
+        return angles;
     }
 
     @Override
@@ -20,13 +32,18 @@ public abstract class ForwardingMotion<M extends GaussianMotion> implements Gaus
     }
 
     @Override
-    public Set<String> angles() {
-        return motion.angles();
+    public List<String> positions() {
+        return motion.positions();
     }
 
     @Override
-    public List<String> positions() {
-        return motion.positions();
+    public List<String> terms() {
+        return Catalogued.termsOf(motion);
+    }
+
+    @Override
+    public Optional<Prior> stationary() {
+        return Catalogued.stationaryOf(motion);
     }
 
     @Override
@@ -40,24 +57,55 @@ public abstract class ForwardingMotion<M extends GaussianMotion> implements Gaus
     }
 
     @Override
-    public void mean(double[] state, Step step, double[] next) {
-        motion.mean(state, step, next);
+    public void sample(double[] state, Step step, RandomGenerator random) {
+        motion.sample(state, step, random);
     }
 
-    @Override
-    public void jacobian(double[] state, Step step, double[][] into) {
-        motion.jacobian(state, step, into);
-    }
+    /** The same, for a motion that stays Gaussian. It samples from its own mean and noise. */
+    public static class Gaussian<M extends GaussianMotion> extends ForwardingMotion<M> implements GaussianMotion {
+        private final boolean differenced;
 
-    @Override
-    public double[][] processNoise(double dt) {
-        return motion.processNoise(dt);
+        public Gaussian(M motion, String... moreAngles) {
+            super(motion, moreAngles);
+            differenced = motion instanceof Gaussian<?> inner ? inner.differenced : inheritsJacobian(motion);
+        }
+
+        @Override
+        public void mean(double[] state, Step step, double[] next) {
+            motion.mean(state, step, next);
+        }
+
+        @Override
+        public double[][] processNoise(double dt) {
+            return ProcessNoise.checked(motion, dt);
+        }
+
+        @Override
+        public void sample(double[] state, Step step, RandomGenerator random) {
+            GaussianMotion.super.sample(state, step, random);
+        }
+
+        // The other motion's differences would not wrap the new angles.
+        @Override
+        public void jacobian(double[] state, Step step, double[][] into) {
+            if (differenced) {
+                Differences.of(this, state, step, into);
+            } else {
+                motion.jacobian(state, step, into);
+            }
+        }
+
+        private static boolean inheritsJacobian(GaussianMotion motion) {
+            return Arrays.stream(motion.getClass().getMethods())
+                    .anyMatch(method ->
+                            method.getName().equals("jacobian") && method.getDeclaringClass() == GaussianMotion.class);
+        }
     }
 
     /** The same, for a motion that stays linear. */
-    public abstract static class Linear extends ForwardingMotion<LinearMotion> implements LinearMotion {
-        protected Linear(LinearMotion motion) {
-            super(motion);
+    public static class Linear extends Gaussian<LinearMotion> implements LinearMotion {
+        public Linear(LinearMotion motion, String... moreAngles) {
+            super(motion, moreAngles);
         }
 
         @Override

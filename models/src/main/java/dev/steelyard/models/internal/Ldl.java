@@ -108,6 +108,17 @@ public final class Ldl {
         }
     }
 
+    /** e' M^-1 e over the present components. It allocates. */
+    public double distance(double[] e) {
+        double[] parts = new double[size];
+        decorrelate(e, parts);
+        double sum = 0;
+        for (int k = 0; k < count; k++) {
+            sum += parts[k] == 0 ? 0 : parts[k] * parts[k] / variance[k];
+        }
+        return sum;
+    }
+
     /** The commonest case without its loops, and with the same bits. It declines a matrix that is not definite. */
     private boolean factorPair(double[] matrix) {
         double slope = matrix[2] / matrix[0];

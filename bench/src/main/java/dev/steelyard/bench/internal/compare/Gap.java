@@ -108,7 +108,7 @@ final class Gap {
     String size() {
         double base = reference.rmse().value();
         double scale = base > 0 ? 100 / base : 1;
-        String text = new Figure(Math.abs(figure.value()) * scale, figure.error() * scale, Double.NaN).toString();
+        String text = new Measured(Math.abs(figure.value()) * scale, figure.error() * scale, Double.NaN).toString();
         return base > 0 ? text.replace(" +/-", "% +/-") + "%" : setting.hasTruth() ? text : text + " nats a reading";
     }
 

@@ -121,7 +121,7 @@ final class Judge {
                 .collect(Collectors.groupingBy(
                         tally -> tally.entrant.weighing, LinkedHashMap::new, Collectors.toList()));
         kinds.forEach((weighing, clouds) -> sentences.add(kalmans.stream()
-                .filter(kalman -> weighing.equals(Weighing.UNKNOWN) || weighing.equals(kalman.entrant.weighing))
+                .filter(kalman -> weighing.equals(kalman.entrant.weighing))
                 .findFirst()
                 .map(kalman -> match(clouds, kalman, kinds.size() > 1 ? " of its kind" : ""))
                 .orElseGet(() -> unlike(clouds, kalmans))));

@@ -134,7 +134,7 @@ final class Lap {
         IntStream.range(0, s.length).forEach(i -> present[i] = !Double.isNaN(innovation[i]));
         Ldl spread = new Ldl(s.length);
         spread.factor(Matrices.flat(s), present);
-        double sum = distance(innovation, spread);
+        double sum = spread.distance(innovation);
         for (int k = 0; k < spread.count(); k++) {
             sum += spread.variance[k] == 0 ? 0 : Measurement.LOG_TWO_PI + Math.log(spread.variance[k]);
         }
@@ -158,23 +158,12 @@ final class Lap {
         }
         factors.factor(covariance, known);
         if (factors.count() > 0 && !Double.isNaN(square)) {
-            double normalised = distance(error, factors);
+            double normalised = factors.distance(error);
             squares.add(block, square);
             squaresOverTime.add(stretch, square);
             nees.add(0, normalised);
             levels[entrant.levelOf(normalised, factors.count())]++;
             lastSquares[estimates++ % ENDING] = square;
         }
-    }
-
-    // e' P^-1 e, from P's factors.
-    private static double distance(double[] e, Ldl factors) {
-        double[] parts = new double[e.length];
-        factors.decorrelate(e, parts);
-        double sum = 0;
-        for (int k = 0; k < factors.count(); k++) {
-            sum += parts[k] == 0 ? 0 : parts[k] * parts[k] / factors.variance[k];
-        }
-        return sum;
     }
 }

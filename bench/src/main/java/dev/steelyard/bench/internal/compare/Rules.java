@@ -87,13 +87,6 @@ public final class Rules {
                 : otherwise;
     }
 
-    public static int atLeast(int least, String what, int value) {
-        if (value < least) {
-            throw new IllegalArgumentException(what + " must be at least " + least + ", not " + value);
-        }
-        return value;
-    }
-
     public void enter(String name, Method method) {
         if (name.isBlank() || filters.putIfAbsent(name, method) != null) {
             throw new IllegalArgumentException(

@@ -89,9 +89,9 @@ final class Sums {
     private static Figure figure(double value, double[] influences) {
         int dof = influences.length - 1;
         if (dof < 1) {
-            return new Figure(value, Double.NaN, Double.NaN);
+            return new Measured(value, Double.NaN, Double.NaN);
         }
         double error = Math.sqrt(Matrices.dot(influences, influences) * (dof + 1) / dof);
-        return new Figure(value, error, error * TDistribution.of(dof).inverseCumulativeProbability(UPPER_TAIL));
+        return new Measured(value, error, error * TDistribution.of(dof).inverseCumulativeProbability(UPPER_TAIL));
     }
 }

@@ -1,14 +1,10 @@
 package dev.steelyard.bench.internal.compare;
 
 import dev.steelyard.bench.Figure;
-import dev.steelyard.bench.Score;
 import dev.steelyard.bench.Standings;
 import dev.steelyard.bench.internal.tracks.Words;
 import dev.steelyard.filters.internal.Figures;
-import dev.steelyard.streams.internal.output.Csv;
-import dev.steelyard.streams.internal.output.Json;
 import dev.steelyard.streams.internal.output.Sink;
-import dev.steelyard.streams.internal.rows.Numbers;
 import dev.steelyard.streams.internal.tracks.Verdict;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,29 +15,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The results as text for people, and as records for programs. */
+/** The results as text for people, and the way to their other forms. */
 public final class Tables {
     private static final String NONE = "-";
-    private static final List<String> COLUMNS = List.of(
-            "name",
-            "rmse",
-            "rmseError",
-            "nees",
-            "coverage",
-            "logScore",
-            "logScoreError",
-            "nis",
-            "lost",
-            "failed",
-            "secondsPerStep",
-            "particles",
-            "problem");
 
     private final Results results;
     private final Setting setting;
@@ -78,16 +58,7 @@ public final class Tables {
             out.write(((format == Format.TEXT ? text() : markdown()) + "\n").getBytes(StandardCharsets.UTF_8));
             return;
         }
-        Sink<Map<String, Object>> sink = format == Format.JSONL
-                ? Sink.jsonLines(out, Json::write)
-                : new Csv<>(
-                        out,
-                        COLUMNS,
-                        row -> COLUMNS.stream().map(name -> cell(row.get(name))).toList());
-        for (Score score : results.scores()) {
-            sink.write(fields(score));
-        }
-        sink.flush();
+        Records.write(results.scores(), format, out);
     }
 
     /** Writes the rows of the file that no filter was given. */
@@ -107,19 +78,7 @@ public final class Tables {
 
     /** All of it, as JSON has it. */
     public Map<String, Object> summary() {
-        Map<String, Object> summary = new LinkedHashMap<>(results.files);
-        summary.put("data", setting.description());
-        summary.put("tracks", setting.tracks());
-        summary.put("rejected", setting.rejections().size());
-        summary.put("scored", setting.scored());
-        summary.put("filters", results.scores().stream().map(Tables::fields).toList());
-        summary.put("differences", differences());
-        results.bound().ifPresent(bound -> summary.put("bound", bound));
-        results.oracle().ifPresent(oracle -> summary.put("oracle", fields(oracle)));
-        summary.put("lostBeyond", setting.lostBeyond());
-        summary.put("verdict", results.verdict());
-        summary.put("notes", results.notes());
-        return summary;
+        return Records.summary(results);
     }
 
     String text() {
@@ -211,49 +170,6 @@ public final class Tables {
             return tally == best ? "best" : "same";
         }
         return (gap.isWithinNoise() && Double.isFinite(gap.figure.value()) ? "~ " : "") + shown(gap.figure);
-    }
-
-    private List<Map<String, Object>> differences() {
-        List<Map<String, Object>> pairs = new ArrayList<>();
-        List<Tally> scored = results.tallies.stream().filter(Tally::finishedAny).toList();
-        for (int i = 0; i < scored.size(); i++) {
-            for (Tally other : scored.subList(0, i)) {
-                Tally one = scored.get(i);
-                Map<String, Object> pair = new LinkedHashMap<>();
-                pair.put("filter", one.name());
-                pair.put("less", other.name());
-                put(pair, "rmse", one.rmseMinus(other));
-                put(pair, "logScore", one.logScoreMinus(other));
-                pair.put("withinNoise", results.gap(one, other).isWithinNoise());
-                pairs.add(pair);
-            }
-        }
-        return pairs;
-    }
-
-    private static Map<String, Object> fields(Score score) {
-        Map<String, Object> fields = new LinkedHashMap<>();
-        fields.put("name", score.name());
-        put(fields, "rmse", score.rmse());
-        fields.put("nees", score.nees());
-        fields.put("coverage", score.coverage());
-        put(fields, "logScore", score.logScore());
-        fields.put("nis", score.nis());
-        fields.put("lost", Double.isNaN(score.rmse().value()) ? (Object) Double.NaN : (Object) score.lost());
-        fields.put("failed", score.failed());
-        fields.put("secondsPerStep", score.secondsPerStep());
-        score.particles().ifPresent(particles -> fields.put("particles", particles));
-        score.problem().ifPresent(problem -> fields.put("problem", problem));
-        return fields;
-    }
-
-    private static void put(Map<String, Object> fields, String name, Figure figure) {
-        fields.put(name, figure.value());
-        fields.put(name + "Error", figure.error());
-    }
-
-    private static String cell(@Nullable Object value) {
-        return value instanceof Double number ? Numbers.text(number) : Objects.toString(value, "");
     }
 
     private static List<String> row(String first, Stream<String> others) {

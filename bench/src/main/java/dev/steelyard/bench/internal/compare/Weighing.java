@@ -1,31 +1,20 @@
 package dev.steelyard.bench.internal.compare;
 
 import dev.steelyard.filters.Method;
-import dev.steelyard.filters.RobustMethod;
+import dev.steelyard.filters.internal.Backstage;
 import dev.steelyard.filters.internal.Robustness;
 import dev.steelyard.filters.internal.Trust;
 import dev.steelyard.models.Model;
-import java.lang.reflect.Field;
 import java.util.List;
 
 /** How a method weighs each sensor's readings: its loss, gate and learning rate. Equal ones aim at one posterior. */
 record Weighing(List<Trust> trusts) {
-    /** That of a method which is not one of ours, or cannot run. */
+    /** That of a method that cannot run. */
     static final Weighing UNKNOWN = new Weighing(List.of());
 
     /** Of a method that can run the model. */
     static Weighing of(Method method, Model model) {
-        if (!(method instanceof RobustMethod<?>)) {
-            return UNKNOWN;
-        }
-        // A method's settings are no part of the public interface.
-        try {
-            Field settings = RobustMethod.class.getDeclaredField("robustness");
-            settings.setAccessible(true);
-            return of((Robustness) settings.get(method), model);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("steelyard-bench and steelyard-filters are of different versions", e);
-        }
+        return of(Backstage.robustnessOf(method), model);
     }
 
     /** Ordinary Bayes. */

@@ -1,5 +1,6 @@
 package dev.steelyard.bench.internal.report;
 
+import dev.steelyard.bench.internal.tracks.Words;
 import dev.steelyard.filters.Update;
 import dev.steelyard.filters.internal.Figures;
 import java.util.List;
@@ -49,7 +50,7 @@ final class Innovations implements View {
                 .caption(
                         "Each reading less its prediction. Under a right model they show no pattern, and 95% are in the"
                                 + " shaded zone: here " + Figures.of(100.0 * inside / count, 3) + "% of all "
-                                + RunReport.count(count, "value") + ". The scale is squeezed far from zero."
+                                + Words.count(count, "value") + ". The scale is squeezed far from zero."
                                 + (whitened.isThinned()
                                         ? " Thinning keeps the extremes, so the edges look crowded."
                                         : ""));

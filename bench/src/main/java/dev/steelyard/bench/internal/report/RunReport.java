@@ -1,5 +1,6 @@
 package dev.steelyard.bench.internal.report;
 
+import dev.steelyard.bench.internal.tracks.Words;
 import dev.steelyard.filters.diagnostics.ModelCheck;
 import dev.steelyard.streams.internal.files.Summary;
 import dev.steelyard.streams.internal.files.Watcher;
@@ -13,7 +14,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -116,10 +116,6 @@ public final class RunReport implements Watcher {
         return wanted.stream().filter(key -> !keys.containsKey(key)).toList();
     }
 
-    static String count(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
-    }
-
     private boolean admits(String key) {
         return keys.size() < MOST_KEYS && (wanted.isEmpty() || wanted.contains(key));
     }
@@ -165,14 +161,15 @@ public final class RunReport implements Watcher {
                 .sorted(Comparator.comparingLong(key -> -key.getValue().rows()))
                 .forEach(key -> key.getValue()
                         .draw(choice.option(
-                                key.getKey() + " (" + count(key.getValue().rows(), "row") + ")")));
+                                key.getKey() + " (" + Words.count(key.getValue().rows(), "row") + ")")));
     }
 
     private String omissions(int allKeys) {
         List<String> notes = new ArrayList<>();
         if (keys.size() < allKeys) {
             notes.add("There are charts for " + (wanted.isEmpty() ? "the first " : "") + keys.size() + " of the "
-                    + count(allKeys, "key") + ", with " + count(rows, "row") + "; choose others with --report-key."
+                    + Words.count(allKeys, "key") + ", with " + Words.count(rows, "row")
+                    + "; choose others with --report-key."
                     + " The summary and the outliers cover every key.");
         }
         int read = plan.inference() instanceof PairPlan pair
@@ -190,8 +187,8 @@ public final class RunReport implements Watcher {
                     + " from the prediction, so outliers stay, and look commoner than they are.");
         }
         if (skippedWeights) {
-            notes.add(
-                    "After the first " + count(EXPLAINED_IN_ALL, "row") + ", weights are for a sample of the updates.");
+            notes.add("After the first " + Words.count(EXPLAINED_IN_ALL, "row")
+                    + ", weights are for a sample of the updates.");
         }
         return String.join(" ", notes);
     }

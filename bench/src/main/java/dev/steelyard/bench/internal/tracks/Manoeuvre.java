@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** A motion whose rates change suddenly, once. */
-final class Manoeuvre extends ForwardingMotion<GaussianMotion> {
+final class Manoeuvre extends ForwardingMotion.Gaussian<GaussianMotion> {
     private static final String RATE = "_rate";
     private static final double USUAL_SDS = 60;
 

@@ -87,7 +87,7 @@ public final class RateBank implements Engine {
         double[] noise = bank.noise(channel.index);
         // The leader goes last, so that its outcome is the one that is left. It was chosen before this reading, which
         // keeps its log-likelihood honest.
-        next.leader = own < 0 ? bank.leader : bank.best(own);
+        next.leader = leaderFor(bank, channel);
         double leading = own < 0 ? channel.trust.eta() : rate(next.leader);
         for (int turn = 1; turn <= next.members.length; turn++) {
             int i = (next.leader + turn) % next.members.length;
@@ -110,10 +110,12 @@ public final class RateBank implements Engine {
     @Override
     public Gaussian prediction(Estimate estimate, Interval step, Channel channel) {
         Bank bank = (Bank) estimate;
-        int own = chosen.indexOf(channel);
-        int member = own < 0 ? bank.leader : bank.best(own);
-        channel.eta = own < 0 ? channel.eta : rate(member);
-        return inner.prediction(bank.members[member], step, channel);
+        return inner.prediction(bank.members[leaderFor(bank, channel)], step, channel);
+    }
+
+    @Override
+    public double eta(Estimate estimate, Channel channel) {
+        return chosen.contains(channel) ? rate(leaderFor((Bank) estimate, channel)) : channel.trust.eta();
     }
 
     @Override
@@ -130,6 +132,12 @@ public final class RateBank implements Engine {
         Bytes.get(bytes, bank.losses);
         Arrays.setAll(bank.members, i -> inner.read(bytes));
         return bank;
+    }
+
+    /** The member whose estimate follows the channel's next reading. */
+    private int leaderFor(Bank bank, Channel channel) {
+        int own = chosen.indexOf(channel);
+        return own < 0 ? bank.leader : bank.best(own);
     }
 
     private static double rate(int member) {

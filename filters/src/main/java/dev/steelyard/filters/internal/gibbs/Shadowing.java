@@ -83,9 +83,7 @@ public final class Shadowing {
 
     private void weigh(Shadow shadow, Estimate estimate, Interval step, Channel channel, boolean surprising) {
         // The surprising reading has hardly moved the estimate, which so stands for the prediction.
-        double eta = channel.eta;
         Gaussian main = engine.prediction(estimate, still, channel);
-        channel.eta = eta;
         Frame frame = frames[channel.index];
         frame.whiten(recursion.prepare(main, channel), main);
         double squaredInnovation = frame.distance(0, 1);

@@ -1,10 +1,13 @@
 package dev.steelyard.filters.internal.mixture;
 
+import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.filters.internal.kalman.Gaussian;
 import dev.steelyard.models.GaussianMotion;
 import dev.steelyard.models.Model;
 import dev.steelyard.models.Motion;
 import dev.steelyard.models.Prior;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A mode's settings. A null motion or prior stands for the model's. */
@@ -45,6 +48,25 @@ public record Hypothesis(
                     + " states, but the motion has " + model.motion().states());
         }
         return Gaussian.of(model, prior);
+    }
+
+    /** The name, and how it differs from the model. */
+    @Override
+    public String toString() {
+        List<String> options = new ArrayList<>();
+        if (motion != null) {
+            options.add("own motion");
+        }
+        if (noiseScale != 1) {
+            options.add("noise scale " + Figures.of(noiseScale));
+        }
+        if (prior != null) {
+            options.add("own prior");
+        }
+        if (probability != 1) {
+            options.add("probability " + Figures.of(probability));
+        }
+        return Figures.withOptions(name, options);
     }
 
     private void requireSame(String what, Object own, Object usual) {

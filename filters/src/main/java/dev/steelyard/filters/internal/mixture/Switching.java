@@ -1,5 +1,6 @@
 package dev.steelyard.filters.internal.mixture;
 
+import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.models.internal.Checks;
 import java.util.Arrays;
 import java.util.List;
@@ -10,8 +11,10 @@ public final class Switching {
     private static final double TOLERANCE = 1e-5;
 
     private final double[][] logChance;
+    private final String text;
 
-    private Switching(double[][] chances) {
+    private Switching(double[][] chances, String text) {
+        this.text = text;
         logChance = Arrays.stream(chances).map(LogWeights::of).toArray(double[][]::new);
     }
 
@@ -25,7 +28,7 @@ public final class Switching {
             Arrays.fill(chances[i], leaving / Math.max(1, modes - 1));
             chances[i][i] = modes == 1 ? 1 : 1 - leaving;
         }
-        return new Switching(chances);
+        return new Switching(chances, Figures.of(leaving));
     }
 
     /** From a row of chances for each mode that is left. */
@@ -39,7 +42,12 @@ public final class Switching {
                                 + " must be probabilities that sum to 1, not " + Arrays.toString(chances[i]));
             }
         }
-        return new Switching(chances);
+        return new Switching(chances, Arrays.deepToString(chances));
+    }
+
+    @Override
+    public String toString() {
+        return text;
     }
 
     /** Writes ln P(was in i | is in this mode) for each i, and returns ln P(is in this mode), one step on. */

@@ -1,6 +1,8 @@
 package dev.steelyard.filters.internal.noise;
 
+import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.models.internal.Checks;
+import java.util.List;
 
 /**
  * How a filter learns noise.
@@ -25,5 +27,11 @@ public record Learning(double weight, double forgetting, boolean ramp) {
     /** The share kept at the k-th reading, counted from 1. */
     public double kept(long k) {
         return ramp ? Math.min(forgetting, (k + 1.0) / (k + 9.0)) : forgetting;
+    }
+
+    /** In words. A guess has no weight to speak of. */
+    public List<String> options() {
+        String kept = "forgetting " + Figures.of(forgetting);
+        return ramp ? List.of(kept) : List.of("weight " + Figures.of(weight), kept);
     }
 }

@@ -1,6 +1,7 @@
 package dev.steelyard.filters.internal.particle;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a particle filter adds to the bootstrap filter.
@@ -17,5 +18,16 @@ public record Refinements(boolean guided, boolean auxiliary, boolean regularised
             throw new IllegalArgumentException("a Rao-Blackwellised particle filter cannot also be "
                     + (guided ? "guided" : "auxiliary") + ": it combines only with regularised");
         }
+    }
+
+    /** Those that are on, in words. */
+    public List<String> options() {
+        return Stream.of(
+                        guided ? "guided" : "",
+                        auxiliary ? "auxiliary" : "",
+                        regularised ? "regularised" : "",
+                        linearStates.isEmpty() ? "" : "Rao-Blackwellised " + linearStates)
+                .filter(option -> !option.isEmpty())
+                .toList();
     }
 }

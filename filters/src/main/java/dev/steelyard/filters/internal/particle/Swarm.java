@@ -1,6 +1,9 @@
 package dev.steelyard.filters.internal.particle;
 
 import dev.steelyard.filters.Resampling;
+import dev.steelyard.filters.internal.Figures;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A particle filter's options.
@@ -10,4 +13,22 @@ import dev.steelyard.filters.Resampling;
 public record Swarm(int particles, long seed, int threads, Resampling resampling, double threshold) {
     /** The most particles. */
     public static final int LARGEST = 10_000_000;
+
+    /** The usual options, for so many particles. */
+    public static Swarm of(int particles) {
+        return new Swarm(particles, 0, 1, Resampling.SYSTEMATIC, 0.5);
+    }
+
+    /** In words: the size, the seed, and what else is not as usual. */
+    public List<String> options() {
+        Swarm usual = of(particles);
+        List<String> options = new ArrayList<>(List.of("particles " + particles, "seed " + seed));
+        if (threads != usual.threads) {
+            options.add("threads " + threads);
+        }
+        if (resampling != usual.resampling || threshold != usual.threshold) {
+            options.add("resampling " + resampling + " below " + Figures.of(threshold));
+        }
+        return options;
+    }
 }

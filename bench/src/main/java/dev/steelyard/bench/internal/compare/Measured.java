@@ -1,0 +1,17 @@
+package dev.steelyard.bench.internal.compare;
+
+import dev.steelyard.bench.Figure;
+import dev.steelyard.filters.internal.Figures;
+
+/** A figure's numbers. */
+record Measured(double value, double error, double margin) implements Figure {
+    @Override
+    public boolean isWithinNoise() {
+        return !(Math.abs(value) > margin);
+    }
+
+    @Override
+    public String toString() {
+        return error > 0 && Double.isFinite(value + error) ? Figures.withSd(value, error) : Figures.of(value, 4);
+    }
+}
