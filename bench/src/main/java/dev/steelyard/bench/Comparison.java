@@ -81,7 +81,9 @@ public final class Comparison {
         return with(it -> it.seed = seed);
     }
 
-    /** The states to score. By default they are the positions, or else all the motion's; on a file, those with a truth. */
+    /**
+     * The states to score. By default they are the positions, or else all the motion's; on a file, those with a truth.
+     */
     public Comparison score(String... states) {
         return with(it -> it.score(List.of(states)));
     }

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** What a {@link Comparison} found. Its {@code toString} is a table, followed by the verdict. Immutable, and not for you to implement. */
+/**
+ * What a {@link Comparison} found. Its {@code toString} is a table, followed by the verdict. Immutable, and not for you
+ * to implement.
+ */
 public interface Standings {
     /** Each filter's, in the order in which they were given. */
     List<Score> scores();

@@ -175,7 +175,10 @@ public final class Filter {
         return coast(belief.copy(), (double) time.getEpochSecond(), time.getNano());
     }
 
-    /** The reading that a Gaussian sensor is expected to give at this time. The belief does not change. If the sensor has no noise of its own, none is counted. */
+    /**
+     * The reading that a Gaussian sensor is expected to give at this time. The belief does not change. If the sensor
+     * has no noise of its own, none is counted.
+     */
     public Expectation expect(Belief belief, double time, Sensor sensor) {
         return expect(belief, Reading.of(sensor).at(time));
     }
@@ -201,7 +204,10 @@ public final class Filter {
         return lookahead().expect(engineOf(belief).prediction(belief.estimate, step, channel), channel, noise);
     }
 
-    /** The gate distance (NIS) and the log-likelihood of a candidate reading, for association. The belief does not change. */
+    /**
+     * The gate distance (NIS) and the log-likelihood of a candidate reading, for association. The belief does not
+     * change.
+     */
     public Update assess(Belief belief, double time, Sensor sensor, double... values) {
         return observe(belief.copy(), time, sensor, values);
     }

@@ -7,7 +7,10 @@ import dev.steelyard.models.internal.Checks;
 import java.util.List;
 import java.util.Objects;
 
-/** One part of a {@link Filters#mixture mixture}: a way in which the state may move, or a place where it may start. Immutable. */
+/**
+ * One part of a {@link Filters#mixture mixture}: a way in which the state may move, or a place where it may start.
+ * Immutable.
+ */
 public final class Mode {
     final Hypothesis own;
 

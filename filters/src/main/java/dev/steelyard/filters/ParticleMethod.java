@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The particle filter. With no options it is the bootstrap filter, which runs any model. The same seed gives the same bits on any number of threads. */
+/**
+ * The particle filter. With no options it is the bootstrap filter, which runs any model. The same seed gives the same
+ * bits on any number of threads.
+ */
 public final class ParticleMethod extends GibbsMethod<ParticleMethod> {
     private final Swarm swarm;
     private final Refinements refinements;

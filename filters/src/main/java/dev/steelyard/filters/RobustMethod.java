@@ -41,7 +41,9 @@ public abstract non-sealed class RobustMethod<M extends RobustMethod<M>> impleme
         return gateOf(Objects.requireNonNull(sensor, "sensor"), nis);
     }
 
-    /** How the moments of the model's nonlinear parts are found, wherever the method needs them; by default unscented. */
+    /**
+     * How the moments of the model's nonlinear parts are found, wherever the method needs them; by default unscented.
+     */
     public final M approximation(Approximation approximation) {
         return with(robustness.with(approximation.expansion));
     }

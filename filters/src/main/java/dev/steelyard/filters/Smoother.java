@@ -55,7 +55,10 @@ public final class Smoother {
         return new Smoother(method, model, count);
     }
 
-    /** The state at each reading, given all of them. They are in time order. An iterator may reuse one, but a list cannot. */
+    /**
+     * The state at each reading, given all of them. They are in time order. An iterator may reuse one, but a list
+     * cannot.
+     */
     public List<Smoothed> smooth(Iterable<Reading> readings) {
         return smooth("", readings, () -> {});
     }

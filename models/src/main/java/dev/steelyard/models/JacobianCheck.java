@@ -76,7 +76,10 @@ public final class JacobianCheck {
         return differenced;
     }
 
-    /** Their gap as a share of the larger, discounted where differences are too rough to tell; infinite if either is not finite. */
+    /**
+     * Their gap as a share of the larger, discounted where differences are too rough to tell; infinite if either is not
+     * finite.
+     */
     public double error() {
         return error;
     }

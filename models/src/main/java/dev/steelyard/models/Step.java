@@ -2,7 +2,10 @@ package dev.steelyard.models;
 
 import dev.steelyard.models.internal.Checks;
 
-/** What a motion may depend on besides the state. Valid only during the call that receives it, and not for you to implement: {@link #of} makes one. */
+/**
+ * What a motion may depend on besides the state. Valid only during the call that receives it, and not for you to
+ * implement: {@link #of} makes one.
+ */
 public interface Step {
     /** A step of dt seconds that ends at this time, for calling a motion directly. Controls left out are zero. */
     static Step of(double dt, double time, double... controls) {

@@ -36,7 +36,10 @@ public final class Sensitivity {
         return state;
     }
 
-    /** The root mean square change of that state's estimate, in its own units. Each row counts by its precision, so that the first, vague ones do not swamp it. */
+    /**
+     * The root mean square change of that state's estimate, in its own units. Each row counts by its precision, so that
+     * the first, vague ones do not swamp it.
+     */
     public double shift() {
         return shift;
     }

@@ -48,7 +48,9 @@ public final class MaximumLikelihood {
         return new MaximumLikelihood(family, Filters.unscented(), RESTARTS, 0, share -> {});
     }
 
-    /** The filter that gives the likelihood, without a gate. By default Kalman, or unscented if the model is not linear. */
+    /**
+     * The filter that gives the likelihood, without a gate. By default Kalman, or unscented if the model is not linear.
+     */
     public MaximumLikelihood method(Method filter) {
         return new MaximumLikelihood(family, Objects.requireNonNull(filter, "method"), restarts, seed, progress);
     }

@@ -18,7 +18,9 @@ public interface Engine {
     /** Moves the estimate over a step that takes time. */
     void predict(Estimate estimate, Interval step);
 
-    /** Moves the estimate, if the step takes time, weighs a reading that has something present, and fills its outcome. */
+    /**
+     * Moves the estimate, if the step takes time, weighs a reading that has something present, and fills its outcome.
+     */
     void observe(Estimate estimate, Interval step, Channel channel);
 
     /**
