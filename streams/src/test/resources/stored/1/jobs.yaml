@@ -8,6 +8,7 @@ input:
     time: t
     timeUnit: ms
     decimal: point
+    missing: [-999, "-"]
     late: rewind
     window: 5
     expire: 3600
@@ -15,7 +16,7 @@ input:
     ahead: 60
     where: {valid: "yes"}
     truth: {x: true_x}
-  - {topic: radar, decoder: json, time: when, timeFormat: d/M/yyyy H:mm}
+  - {topic: radar, decoder: json, time: [date, clock], timeFormat: d/M/yyyy H:mm}
   - {topic: log, decoder: {type: class, class: org.apache.kafka.common.serialization.StringDeserializer}}
 motion: {type: constant-velocity, axes: [x, y], q: 0.1, angles: [y]}
 sensors:

@@ -92,7 +92,7 @@ class DraftTest {
 
     @Test
     void aShortRunOfErrorCodesIsGated() throws IOException {
-        String rows = rows("y", 2000, i -> "" + (i % 500 / 4 == 25 ? -9999 : noise(2)));
+        String rows = rows("y", 2000, i -> "" + (i % 500 / 4 == 25 ? -8000 : noise(2)));
         Draft draft = draft(rows);
         assertThat(setting(draft, "sd")).isCloseTo(2, withinPercentage(6));
         assertThat(Run.of(draft.job(), rows).summary().at("/statuses/gated").asInt())
@@ -154,6 +154,9 @@ class DraftTest {
     @CsvSource(delimiter = '|', textBlock = """
             202403%02d                | timeFormat: yyyyMMdd            | false
             %02d/02/2024              | timeFormat: "d/M/yyyy"          | true
+            01/%02d/2015              | timeFormat: "d/M/yyyy"          | true
+            %02d/01/2015              | timeFormat: "M/d/yyyy"          | true
+            01/%02d/2015 9:30         | timeFormat: "M/d/yyyy H:mm      | true
             2/%d/2024 3:30 PM         | "M/d/yyyy h:mm[:ss] a"          | true
             2%d/02/2024               | timeFormat: "d/M/yyyy"          | false
             10:%02d:00                | timeFormat: "H:mm[:ss]"         | false
@@ -183,7 +186,14 @@ class DraftTest {
             ,2020,y¶0,5,1.5¶1,7,2.5                                  | 2 | fields: ["2020"]
             t,y¶3,1¶2,5¶1,2                                          | 3 | oldest first
             year,month,y¶2020,1,5¶2020,2,7¶2020,3,6¶2021,1,8         | 4 | each row is one step
-            date,time,y¶2024-03-14,22:00,1¶2024-03-14,23:00,3¶2024-03-15,0:00,2 | 3 | join the parts
+            date,time,y¶2024-03-14,22:00,1¶2024-03-14,23:00,3¶2024-03-15,0:00,2 | 3 | time: [date, time]
+            Time;y;Date¶22.00.00;1;14/03/2024¶0.00.00;3;15/03/2024   | 2 | timeFormat: "d/M/yyyy H.mm.ss"
+            20240314 9:00 1.5¶20240314 9:10 3¶20240315 8:00 2        | 3 | time: [column1, column2]
+            date,sunrise,y¶2024-03-14,6:20,1¶2024-03-15,6:18,3       | 2 | time: date
+            month,y¶Nov-99,1¶Dec-99,3¶Jan-00,2                       | 3 | read as 1950 to 2049
+            at,y¶Fri Mar 01 12:00:00 CET 2024,1¶Sat Mar 02 12:00:00 CET 2024,2 | 2 | time: at
+            at,y¶Fri Mar 01 12:00:00 IST 2024,1¶Sat Mar 02 12:00:00 IST 2024,2 | 2 | time: at
+            date,y¶45352.5,1¶45353,3¶45353.5,2                       | 3 | day numbers, from 2024-03-01
             t,km_per_hour¶1,5¶2,7¶3,6¶4,8                            | 4 | fields: [km_per_hour]
             year,sales_per_year¶2020,5¶2021,7¶2022,8                 | 3 | time: year
             {"t": 1, "a": null}¶{"t": 2, "a": {"b": [7, 8.5]}}¶oops  | 2 | fields: ["a.b[1]"]

@@ -120,6 +120,33 @@ class FileFormsTest {
         assertThat(Run.of(JOB, "id,y¶\"a,1¶b,2¶c\",3").column("/key")).contains("b");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,y,note¶a,1,\"big¶b,2,¶c,3,5 in\"¶d,4,",
+                "id,note,y¶a,\"big,1¶b,,2¶c,5 in\",3¶d,,4",
+                "note,id,y¶\"big,a,1¶,b,¶5 in\",c,3¶,d,4",
+                "id,y,note¶a,1,\"big¶b,2,5 in\"¶c,3,¶d,4,"
+            })
+    void strayQuotesInAColumnThatIsNotReadCostOneRowAndSaySo(String rows) throws IOException {
+        Run run = Run.of(JOB, rows);
+        assertThat(run.column("/key")).containsExactly("b", "c", "d");
+        assertThat(run.rejects()).singleElement().asString().contains("\"line\":2", "quote");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,y,note¶a,1,\"wet, cold¶¶wind, rain, hail\"¶b,2,",
+                "note,id,y¶\"wet, cold, dark¶windy\",a,1¶,b,2",
+                "id,note,y¶a,\"wet, cold¶wind, rain\",1¶b,,2"
+            })
+    void aCellOfSeveralLinesStaysWholeThoughItsLinesAreAsWideAsRows(String rows) throws IOException {
+        Run run = Run.of(JOB, rows);
+        assertThat(run.rejects()).isEmpty();
+        assertThat(run.column("/state/x")).containsExactly("1.0", "2.0");
+    }
+
     @Test
     void fieldsArePathsAndKeysAreJoined() throws IOException {
         String job = Run.level("key: [fleet, boat.id]").replace("fields: y", "fields: 'gps.fix[1]'");

@@ -3,9 +3,13 @@ package dev.steelyard.streams;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.steelyard.streams.internal.files.SimulatedRows;
+import dev.steelyard.streams.internal.job.Plan;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TimesTest {
     private static Run run(String setting, String rows) throws IOException {
@@ -26,6 +30,12 @@ class TimesTest {
             ''                        | 2024-02                   | 2024/03/01                    | 2505600
             ''                        | 28.02.2024                | 1 Mar 2024                    | 172800
             ''                        | March 1, 2024 12:30 AM    | Fri, 01 Mar 2024 12:30:00 GMT | 43200
+            ''                        | Jan-1995                  | February 1995                 | 2678400
+            ''                        | Fri Mar  1 11:00:00 2024  | Fri Mar 01 12:00:05 CET 2024  | 5
+            ''                        | 2024-10-27 02:30 CEST     | Sun Oct 27 02:30:00 CET 2024  | 3600
+            ''                        | 2024-03-14 10:00 EDT      | 2024-03-14 10:00 PDT          | 10800
+            timeFormat: MMM-yy        | Dec-99                    | Jan-00                        | 2678400
+            timeFormat: EEE d/M/yy    | Sun 1/1/50                | Fri 31/12/49                  | 3155673600
             timeFormat: d/M/yyyy      | 1/2/2024                  | 2/2/2024                      | 86400
             timeFormat: M/d/yyyy      | 1/2/2024                  | 2/2/2024                      | 2678400
             timeFormat: yyyyMMdd      | 20240131                  | 20240201                      | 86400
@@ -41,6 +51,8 @@ class TimesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ''                             | 13/02/2024          | input.timeFormat
+            ''                             | Jan-95              | input.timeFormat
+            ''                             | 2024-03-14 9:00 IST | input.timeFormat
             ''                             | 2023-02-29          | not a date
             ''                             | 1700000000000000001 | input.timeUnit
             ''                             | ''                  | missing
@@ -54,5 +66,33 @@ class TimesTest {
                 .singleElement()
                 .asString()
                 .contains(cause);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"y,h,d¶0,23:59:59,2024-03-14¶1,,2024-03-15¶4,00:00:01,2024-03-15", """
+                {"d": "2024-03-14", "h": "23:59:59", "y": 0}
+                {"d": "2024-03-15", "y": 1}
+                {"d": "2024-03-15", "h": "00:00:01", "y": 4}"""})
+    void aTimeMayJoinSeveralFieldsAndNeedsThemAll(String rows) throws IOException {
+        Run run = Run.forecasting(Run.level("time: [d, h]"), rows, 1, 1);
+        assertThat(run.column("/time"))
+                .containsExactly("2024-03-14 23:59:59", "2024-03-15 00:00:01", "2024-03-15T00:00:02Z");
+        assertThat(run.last("/state/x")).isCloseTo(3, withinPercentage(1e-12));
+        assertThat(run.rejects()).singleElement().asString().contains("the time, [d, h], is missing");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"time: [d, h]", "time: [d, h], timeFormat: d MMM yy H:mm", "time: [a, m, d], timeFormat: y M d"})
+    void simulatedRowsHaveEachPartOfTheTime(String input) throws IOException {
+        var simulated = new SimulatedRows(Plan.of(Job.parse(Run.level(input))), 1, 0, null);
+        var rows = new ByteArrayOutputStream();
+        var sink = simulated.sink(rows, false);
+        simulated.writeStep(0, sink);
+        simulated.writeStep(1, sink);
+        sink.flush();
+        assertThat(Run.of(Run.level(input), rows.toByteArray()).column("/time"))
+                .hasSize(2)
+                .doesNotHaveDuplicates();
     }
 }

@@ -26,7 +26,7 @@ public record Draft(String job, List<String> account) {
     /** Reads a bounded sample of the input. Its name helps to tell its format. */
     public static Draft of(String name, InputStream input) throws IOException {
         Sample sample = new Sample(name, input);
-        Roles roles = sample.columns.isEmpty() ? null : new Roles(sample.columns);
+        Roles roles = sample.columns.isEmpty() ? null : new Roles(DateAndTime.joinedIn(sample.columns));
         if (roles == null || roles.readings.isEmpty()) {
             throw new IOException("no column of numbers was found in " + name + ", so there is nothing to filter");
         }
@@ -36,6 +36,9 @@ public record Draft(String job, List<String> account) {
         List<String> account = new ArrayList<>();
         account.add("Key: " + (roles.grouping.key().isEmpty() ? "none" : keyOf(roles)) + ". Time: "
                 + (roles.times == null ? "none, so each row is a step" : timeOf(roles.times)) + ".");
+        if (!roles.markers.isEmpty()) {
+            account.add("Taken to mark a missing reading: " + String.join(", ", roles.markers) + ".");
+        }
         account.addAll(model.guesses);
         account.addAll(leftOut(roles, "").lines().toList());
         account.add(sample.isWholeFile ? "A run of this job gives:" : "On the first rows, a run of this job gives:");
@@ -47,8 +50,8 @@ public record Draft(String job, List<String> account) {
     private static List<String> doubts(Sample sample, Roles roles, ModelText model) {
         List<String> doubts = new ArrayList<>(sample.doubts);
         doubts.addAll(roles.doubts);
-        if (roles.times != null && !roles.times.doubt().isEmpty()) {
-            doubts.add(roles.times.doubt());
+        if (roles.times != null) {
+            doubts.addAll(roles.times.doubts());
         }
         if (sample.decimal != DecimalMark.Setting.UNSAID) {
             doubts.add("The numbers are ambiguous. The decimal mark is taken to be a " + markOf(sample)
@@ -77,13 +80,17 @@ public record Draft(String job, List<String> account) {
             lines.add("# No time was found, so each row is one step.");
         } else {
             lines.add("# " + times.description());
-            lines.add("time: " + Yaml.text(times.column().name));
+            lines.add("time: " + times.column().yaml);
             if (!times.setting().isEmpty()) {
                 lines.add(times.setting());
             }
         }
         if (sample.decimal != DecimalMark.Setting.UNSAID) {
             lines.add("decimal: " + markOf(sample));
+        }
+        if (!roles.markers.isEmpty()) {
+            lines.add("# Taken to mark a missing reading. Remove any that is a real one.");
+            lines.add("missing: [" + String.join(", ", roles.markers) + "]");
         }
         return lines.stream().collect(Collectors.joining("\n  ", "input:\n  ", "\n"));
     }
@@ -95,7 +102,7 @@ public record Draft(String job, List<String> account) {
     }
 
     private static String timeOf(Times times) {
-        return Yaml.text(times.column().name) + (times.setting().isEmpty() ? "" : ", with " + times.setting());
+        return times.column().yaml + (times.setting().isEmpty() ? "" : ", with " + times.setting());
     }
 
     private static String markOf(Sample sample) {

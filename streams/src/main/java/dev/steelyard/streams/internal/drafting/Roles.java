@@ -1,5 +1,6 @@
 package dev.steelyard.streams.internal.drafting;
 
+import dev.steelyard.streams.internal.rows.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -29,6 +30,8 @@ final class Roles {
     final List<Column> readings;
     /** Whether the readings are a latitude and a longitude. */
     final boolean latLon;
+    /** What stands for a missing reading, as a job gives it. */
+    final List<String> markers;
     /** The other columns, by the reason why they are not used. */
     final Map<String, List<String>> leftOut = new LinkedHashMap<>();
 
@@ -74,6 +77,11 @@ final class Roles {
                 .filter(column -> !readings.contains(column))
                 .forEach(column -> leave(
                         column, position.isEmpty() ? "past the first " + MOST_READINGS : "no part of the position"));
+        markers = readings.stream()
+                .flatMap(column -> column.markers.stream())
+                .distinct()
+                .filter(this::isNeverReal)
+                .toList();
     }
 
     /** The values of some columns, track by track, without the rows that a run would reject as late. */
@@ -151,11 +159,22 @@ final class Roles {
         if (times == null && !clocks.isEmpty()) {
             doubts.add(
                     "No one column gives the rows' times in order, so each row is taken as the next step. If "
-                            + Yaml.text(clocks.get(0).column().name)
-                            + " is the time, sort the file by it, oldest first; if it is a part, join the parts in one column.");
+                            + clocks.get(0).column().yaml
+                            + " is the time, sort the file by it, oldest first; if it is a part, list the parts in input.time, and give a timeFormat.");
         } else if (times != null && share(times, step -> step == 0) > 1 - MOSTLY) {
             doubts.add("Many rows have the time of the row before. A key, or a part of the time, may be missing.");
         }
+    }
+
+    // A job's markers hold for all its readings.
+    private boolean isNeverReal(String marker) {
+        double number = Numbers.parse(marker);
+        Optional<Column> real = readings.stream()
+                .filter(column -> column.values().anyMatch(value -> value == number))
+                .findFirst();
+        real.ifPresent(column -> doubts.add(marker + " seems to mark missing readings, but to be a real one in "
+                + column.yaml + ", so it is not in input.missing."));
+        return real.isEmpty();
     }
 
     /** The columns that could be readings. If there are none, any numbers will do. */

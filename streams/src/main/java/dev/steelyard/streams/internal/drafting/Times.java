@@ -3,13 +3,17 @@ package dev.steelyard.streams.internal.drafting;
 import dev.steelyard.streams.internal.rows.Clock;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Moment;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -19,13 +23,16 @@ import java.util.stream.Stream;
  * A column that could be the time.
  *
  * @param setting the line of the job that gives its unit or format; empty if it needs none
- * @param doubt what the data leave open; empty if nothing
+ * @param doubts what the data leave open
+ * @param start its first time, in seconds
  * @param seconds since its first time; NaN where a cell has none
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared by content
-record Times(Column column, Evidence evidence, String setting, String doubt, double[] seconds) {
+record Times(Column column, Evidence evidence, String setting, List<String> doubts, double start, double[] seconds) {
     /** Words for a time that is no count of seconds. */
     static final String CALENDAR = "year month week day hour minute";
+    /** Digits that may be a date, such as 20240314. */
+    static final Pattern RECENT = Pattern.compile("(1[89]|20)\\d+");
 
     private static final String NAMES = "t ts time timestamp date datetime epoch when elapsed step tick frame";
     private static final List<String> UNITS = List.of("s", "ms", "us", "ns");
@@ -35,11 +42,23 @@ record Times(Column column, Evidence evidence, String setting, String doubt, dou
     private static final List<String> FORMATS = Stream.concat(
                     Stream.of("d/M/yyyy M/d/yyyy d-M-yyyy M-d-yyyy M.d.yyyy d/M/yy M/d/yy yy/M/d".split(" ")),
                     Stream.of("d-M-yy M-d-yy yy-M-d d.M.yy d-MMM-yy yyyyMMdd".split(" ")))
-            .flatMap(date ->
-                    Stream.of("", " H:mm[:ss]", " H:mm:ss.SSS", " h:mm[:ss] a").map(time -> date + time))
+            .flatMap(date -> Stream.of("", " H:mm[:ss]", " H:mm:ss.SSS", " h:mm[:ss] a", " H.mm.ss")
+                    .map(time -> date + time))
             .toList();
-    private static final List<String> OTHER_FORMATS =
-            List.of("yyyyMMddHHmmss", "yyyyMMdd'T'HHmmss[X]", "H:mm[:ss]", "H:mm:ss.SSS", "h:mm[:ss] a");
+    private static final List<String> OTHER_FORMATS = List.of(
+            "yyyyMMddHHmmss",
+            "yyyyMMdd'T'HHmmss[X]",
+            "H:mm[:ss]",
+            "H:mm:ss.SSS",
+            "h:mm[:ss] a",
+            "MMM-yy",
+            "MMM yy",
+            "M/yyyy",
+            "EEE MMM d H:mm:ss 'IST' yyyy");
+    // A spreadsheet counts days from here. Its numbers for the years 1968 to 2050 are these.
+    private static final LocalDate DAY_ZERO = LocalDate.of(1899, 12, 30);
+    private static final double FIRST_DAY = 25_000;
+    private static final double LAST_DAY = 55_000;
 
     /** Why a column could be the time, from the best reason to the worst. */
     enum Evidence {
@@ -57,16 +76,18 @@ record Times(Column column, Evidence evidence, String setting, String doubt, dou
         if (!column.isNumeric()) {
             return read(column, Evidence.DATES, "", Clock.inUnits(0)).or(() -> formatted(column));
         }
-        Optional<Times> dates = named || isFirst ? formatted(column).filter(Times::isRecent) : Optional.empty();
+        // Any eight digits may happen to spell a date.
+        Optional<Times> dates = (named || isFirst) && column.isMostly(RECENT) ? formatted(column) : Optional.empty();
         if (dates.isPresent() || !(named || (isFirst && rises(column)))) {
             return dates;
         }
         int unit = unitOf(column);
         return read(
-                column,
-                named ? Evidence.NAME : Evidence.EVEN_STEPS,
-                unit == 0 ? "" : "timeUnit: " + UNITS.get(unit),
-                Clock.inUnits(3 * unit));
+                        column,
+                        named ? Evidence.NAME : Evidence.EVEN_STEPS,
+                        unit == 0 ? "" : "timeUnit: " + UNITS.get(unit),
+                        Clock.inUnits(3 * unit))
+                .map(times -> unit == 0 ? times.doubtingDayNumbers() : times);
     }
 
     /** What was found, for people. */
@@ -80,12 +101,22 @@ record Times(Column column, Evidence evidence, String setting, String doubt, dou
                         : "Its unit is guessed from its name or size; rates and noise densities are for a second.");
     }
 
-    // Any eight digits may happen to spell a date.
-    private boolean isRecent() {
-        return column.cells.stream()
-                        .filter(cell -> cell.matches("(1[89]|20)\\d+"))
-                        .count()
-                >= Column.MOST * seconds.length;
+    private Times doubtingDayNumbers() {
+        return column.values().allMatch(value -> value >= FIRST_DAY && value <= LAST_DAY)
+                ? doubting("The times may be a spreadsheet's day numbers, from " + DAY_ZERO.plusDays((long) start)
+                        + ". They are read as they stand, so a day would take the second's place in rates, noise"
+                        + " densities, --every, input.window and input.expire.")
+                : this;
+    }
+
+    private Times doubting(String doubt) {
+        return new Times(
+                column,
+                evidence,
+                setting,
+                Stream.concat(doubts.stream(), Stream.of(doubt)).toList(),
+                start,
+                seconds);
     }
 
     private static int unitOf(Column column) {
@@ -114,7 +145,7 @@ record Times(Column column, Evidence evidence, String setting, String doubt, dou
                         >= Column.MOST * steps.length;
     }
 
-    /** In the format that reads the most cells. Of several, the one that makes the times travel least. */
+    /** In the format that reads the most cells. Of several, one that makes them monthly, or else travel least. */
     private static Optional<Times> formatted(Column column) {
         Map<String, Times> fitting = new LinkedHashMap<>();
         Stream.concat(FORMATS.stream(), OTHER_FORMATS.stream())
@@ -124,10 +155,10 @@ record Times(Column column, Evidence evidence, String setting, String doubt, dou
                         .ifPresent(times -> fitting.put(format, times)));
         long most = fitting.values().stream().mapToLong(Times::count).max().orElse(0);
         fitting.values().removeIf(times -> times.count() < most);
-        return fitting.keySet().stream()
-                .min(Comparator.comparingDouble(
-                        format -> Objects.requireNonNull(fitting.get(format)).travel()))
-                .map(format -> Objects.requireNonNull(fitting.get(format)).chosenAmong(format, fitting.keySet()));
+        return fitting.entrySet().stream()
+                .min(Map.Entry.comparingByValue(Comparator.comparing((Times times) -> !times.isMonthly())
+                        .thenComparingDouble(Times::travel)))
+                .map(best -> best.getValue().chosenAmong(best.getKey(), fitting.keySet()));
     }
 
     // A quick test, which spares most formats a trial.
@@ -140,15 +171,23 @@ record Times(Column column, Evidence evidence, String setting, String doubt, dou
         String rivals = formats.stream()
                 .filter(other -> !other.split(" ", 2)[0].equals(format.split(" ", 2)[0]))
                 .collect(Collectors.joining(" or "));
-        return rivals.isEmpty()
+        Times times = rivals.isEmpty()
                 ? this
-                : new Times(
-                        column,
-                        evidence,
-                        setting,
-                        "The dates are ambiguous. They are read as " + format + ", but could be " + rivals
-                                + ": check input.timeFormat.",
-                        seconds);
+                : doubting("The dates are ambiguous. They are read as " + format + ", but could be " + rivals
+                        + ": check input.timeFormat.");
+        return format.contains("yy") && !format.contains("yyyy")
+                ? times.doubting("The years have two digits, and are read as " + Clock.FIRST_YEAR + " to "
+                        + (Clock.FIRST_YEAR + 99) + ".")
+                : times;
+    }
+
+    /** Whether every time is the start of a month. */
+    private boolean isMonthly() {
+        return DoubleStream.of(seconds)
+                .filter(Double::isFinite)
+                .mapToObj(since -> LocalDateTime.ofEpochSecond((long) (start + since), 0, ZoneOffset.UTC))
+                .allMatch(
+                        time -> time.getDayOfMonth() == 1 && time.toLocalTime().equals(LocalTime.MIDNIGHT));
     }
 
     private long count() {
@@ -177,7 +216,7 @@ record Times(Column column, Evidence evidence, String setting, String doubt, dou
         }
         return first == null
                 ? Optional.empty()
-                : Optional.of(new Times(column, evidence, setting, "", seconds))
+                : Optional.of(new Times(column, evidence, setting, List.of(), first.seconds(), seconds))
                         .filter(times -> 2 * times.count() > seconds.length);
     }
 }

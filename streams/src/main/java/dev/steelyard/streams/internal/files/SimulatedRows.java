@@ -15,6 +15,7 @@ import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.output.Csv;
 import dev.steelyard.streams.internal.output.Records;
 import dev.steelyard.streams.internal.output.Sink;
+import dev.steelyard.streams.internal.rows.Clock;
 import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Fields;
@@ -122,11 +123,23 @@ public final class SimulatedRows {
         input.key().forEach(field -> row.put(field.name(), "k" + (key + 1)));
         Field time = input.time();
         if (time != null) {
-            row.put(time.name(), input.clock().write(interval.multiply(BigDecimal.valueOf(step))));
+            putTime(row, time, input.clock(), interval.multiply(BigDecimal.valueOf(step)));
         }
         input.where().forEach((field, value) -> row.put(field.name(), value));
         plan.controls().forEach(field -> row.put(field.name(), "0"));
         return row;
+    }
+
+    private static void putTime(Map<String, String> row, Field time, Clock clock, BigDecimal seconds) {
+        List<Field> parts = time.isJoined() ? time.parts() : List.of(time);
+        String[] texts = (time.isJoined() ? clock.writeDate(seconds) : clock.write(seconds)).split(" ", parts.size());
+        if (texts.length < parts.size()) {
+            throw new JobException(
+                    "to simulate the time " + time.name() + ", give input.timeFormat with a space between its parts");
+        }
+        for (int i = 0; i < texts.length; i++) {
+            row.put(parts.get(i).name(), texts[i]);
+        }
     }
 
     // A sensor with no noise of its own is given an sd of 1 in each row. Another's noise fields stay empty.

@@ -1,6 +1,7 @@
 package dev.steelyard.streams.internal.files;
 
 import dev.steelyard.filters.ParticleMethod;
+import dev.steelyard.filters.Status;
 import dev.steelyard.filters.Update;
 import dev.steelyard.filters.diagnostics.Accuracy;
 import dev.steelyard.filters.diagnostics.InnovationCheck;
@@ -9,6 +10,7 @@ import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.internal.job.FilterPlan;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Field;
+import dev.steelyard.streams.internal.rows.Markers;
 import dev.steelyard.streams.internal.rows.Row;
 import dev.steelyard.streams.internal.tracks.Estimate;
 import dev.steelyard.streams.internal.tracks.Result;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** What a run came to: counts, the fit, the accuracy if there is a truth, and warnings. */
 public final class Summary {
     private static final double SURPRISED = 2;
+    // The NIS of a reading that is five standard deviations from its prediction.
+    private static final double FAR = 25;
 
     private final Plan plan;
     private final Map<String, Long> statuses = new LinkedHashMap<>();
@@ -167,6 +171,9 @@ public final class Summary {
             if (update.eta() != 1 || etas.containsKey(update.sensor().name())) {
                 etas.put(update.sensor().name(), update.eta());
             }
+            if (update.nis() > FAR && update.status() == Status.UPDATED) {
+                suspectMarkers(estimate.row(), update.sensor().name());
+            }
         }
         if (learnt != null) {
             learnt.add(estimate.key(), result);
@@ -184,6 +191,16 @@ public final class Summary {
         if (!plan.input().truth().isEmpty() && !estimate.isRewound()) {
             accuracy.add(result.mean, result.covariance, truth(estimate.row(), result.states));
         }
+    }
+
+    private void suspectMarkers(Row row, String sensor) {
+        plan.filter().feeds().stream()
+                .filter(feed -> feed.sensor().name().equals(sensor))
+                .flatMap(feed -> feed.fields().stream())
+                .filter(field -> Markers.isUsual(row.number(field)))
+                .map(field -> "The field " + field.name() + " was read as " + Markers.spelling(row.number(field))
+                        + ", far from its prediction. If that marks a missing value, put it in input.missing.")
+                .forEach(warning -> rowWarnings.merge(warning, 1L, Long::sum));
     }
 
     private double[] truth(Row row, List<String> states) {

@@ -5,18 +5,18 @@ import dev.steelyard.streams.internal.rows.DecimalMark;
 import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Fields;
+import dev.steelyard.streams.internal.rows.Markers;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a job's input: one block, or a list with a block for each topic. */
 final class InputReader {
-    private static final String KEYS = "topic decoder sensors key time timeUnit timeFormat decimal late window expire"
-            + " repeats ahead sensor where truth";
+    private static final String KEYS = "topic decoder sensors key time timeUnit timeFormat decimal missing late window"
+            + " expire repeats ahead sensor where truth";
     private static final double YEAR = 365 * 86_400;
 
     private final List<Setting> blocks;
@@ -26,7 +26,7 @@ final class InputReader {
     private final Map<String, Field> truth = new LinkedHashMap<>();
 
     InputReader(Setting input, Fields fields, Plan.Inference inference, DecoderReader decoders) {
-        blocks = input.isList() ? input.items() : List.of(input);
+        blocks = blocksOf(input);
         this.fields = fields;
         this.decoders = decoders;
         sensors = inference instanceof FilterPlan filter
@@ -39,6 +39,17 @@ final class InputReader {
                     .entries()
                     .forEach((state, field) -> truth.put(state, fields.number(field.text())));
         }
+    }
+
+    /** What stands for a missing reading. It is read first, because the sensors' fields carry it. */
+    static Markers markers(Setting input) {
+        Setting missing = shared(blocksOf(input), "missing");
+        List<String> markers = missing.isPresent() ? missing.texts() : List.of();
+        // Such a marker would match no cell, and nobody would know.
+        if (markers.stream().anyMatch(marker -> marker.matches(".*\\d,.*"))) {
+            throw missing.error("write a number with a decimal point, and several as a list, as in [-99.9, -999]");
+        }
+        return new Markers(markers);
     }
 
     List<Input> read() {
@@ -59,7 +70,8 @@ final class InputReader {
         boolean several = blocks.size() > 1;
         List<String> key =
                 block.get("key").change(several ? List.of(Envelope.KEY) : List.of(), (usual, names) -> names.texts());
-        String time = block.get("time").isPresent() ? block.get("time").text() : several ? Envelope.TIMESTAMP : null;
+        List<String> time = block.get("time")
+                .change(several ? List.of(Envelope.TIMESTAMP) : List.of(), (usual, names) -> names.texts());
         Setting sensor = block.get("sensor");
         Setting repeats = block.get("repeats");
         Map<Field, String> where = new LinkedHashMap<>();
@@ -69,15 +81,17 @@ final class InputReader {
                 decoders.read(block.get("decoder")),
                 sensors(block),
                 key.stream().map(fields::label).toList(),
-                time == null ? null : fields.number(time),
+                time.isEmpty()
+                        ? null
+                        : Field.joining(time.stream().map(fields::number).toList()),
                 clock(block, time),
-                shared("decimal")
+                shared(blocks, "decimal")
                         .change(
                                 DecimalMark.Setting.UNSAID,
                                 (unsaid, mark) -> mark.constant(DecimalMark.Setting.choices())),
                 repeats.isPresent() && repeats.choice(List.of("keep", "drop")).equals("drop"),
-                window(shared("late"), shared("window")),
-                shared("expire").change(Double.POSITIVE_INFINITY, (never, seconds) -> seconds.positive()),
+                window(shared(blocks, "late"), shared(blocks, "window")),
+                shared(blocks, "expire").change(Double.POSITIVE_INFINITY, (never, seconds) -> seconds.positive()),
                 block.get("ahead").change(YEAR, (usual, seconds) -> seconds.nonNegative()),
                 sensor.isPresent() ? fields.label(sensor.text()) : null,
                 where,
@@ -95,14 +109,18 @@ final class InputReader {
         return sensors.stream().filter(named::contains).toList();
     }
 
+    private static List<Setting> blocksOf(Setting input) {
+        return input.isList() ? input.items() : List.of(input);
+    }
+
     /** A setting of the key's one track, which any block may give. */
-    private Setting shared(String key) {
+    private static Setting shared(List<Setting> blocks, String key) {
         List<Setting> given = blocks.stream()
                 .map(block -> block.get(key))
                 .filter(Setting::isPresent)
                 .toList();
         for (Setting other : given) {
-            if (!other.text().equals(given.get(0).text())) {
+            if (!other.texts().equals(given.get(0).texts())) {
                 throw other.error("differs from another input's, but all topics feed one track: give it once");
             }
         }
@@ -121,14 +139,17 @@ final class InputReader {
         return rewinds ? window.positive() : 0;
     }
 
-    private static Clock clock(Setting input, @Nullable String time) {
+    private static Clock clock(Setting input, List<String> time) {
         String given = input.oneOf("timeUnit", "timeFormat").orElse(null);
         if (given == null) {
-            return Clock.inUnits(Envelope.TIMESTAMP.equals(time) ? 3 : 0);
+            return Clock.inUnits(time.equals(List.of(Envelope.TIMESTAMP)) ? 3 : 0);
         }
         Setting setting = input.get(given);
-        if (time == null) {
+        if (time.isEmpty()) {
             throw setting.error("needs input.time, the field that it describes");
+        }
+        if (given.equals("timeUnit") && time.size() > 1) {
+            throw setting.error("is for one number, but input.time joins several fields: give timeFormat");
         }
         List<String> units = List.of("s", "ms", "us", "ns");
         return given.equals("timeUnit")

@@ -9,7 +9,6 @@ import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.JobException;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Fields;
-import dev.steelyard.streams.internal.rows.Lines;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -45,26 +44,25 @@ public record JobReader(@Nullable String filterType, ClassLoader loader) {
 
     /** Reads text, and calls it {@code source} in errors. */
     public Plan parse(String source, String text) {
-        Plan plan = unbound(source, text, Map.of());
+        Setting job = Setting.parse(source, text);
+        Plan plan = plan(source, job, Map.of());
         if (plan.inference() instanceof FilterPlan filter) {
-            Setting.parse(source, text)
-                    .get("filter")
-                    .blame(() -> filter.method().bind(filter.model()));
+            job.get("filter").blame(() -> filter.method().bind(filter.model()));
         }
         return plan;
     }
 
     /** The same, with these settings in place of its filter's own, and whether or not that filter can run the model. */
     public Plan unbound(String source, String text, Map<String, List<String>> changes) {
-        if (text.contains("\0") || !Lines.wasUtf8(text)) {
-            throw new JobException(source + " is not UTF-8 text: save it in UTF-8");
-        }
-        Setting job = Setting.parse(source, text);
+        return plan(source, Setting.parse(source, text), changes);
+    }
+
+    private Plan plan(String source, Setting job, Map<String, List<String>> changes) {
         if (!job.isMap()) {
             throw job.error("a job is a YAML map with the keys input, motion, sensors, prior and filter");
         }
         job.allow("input motion sensors prior filter pair");
-        Fields fields = new Fields();
+        Fields fields = new Fields(InputReader.markers(job.get("input")));
         Stream.of("motion", "sensors", "prior", "filter").forEach(key -> job.oneOf("pair", key));
         Plan.Inference inference =
                 job.get("pair").isPresent() ? PairReader.read(job.get("pair"), fields) : filter(job, changes, fields);

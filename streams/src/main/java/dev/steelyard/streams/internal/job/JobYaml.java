@@ -1,6 +1,7 @@
 package dev.steelyard.streams.internal.job;
 
 import dev.steelyard.streams.JobException;
+import dev.steelyard.streams.internal.rows.Lines;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -46,6 +47,9 @@ public final class JobYaml {
 
     /** The tree, or null if the text is empty. Errors call the text {@code source}. */
     public static @Nullable Node compose(String source, String text) {
+        if (text.contains("\0") || !Lines.wasUtf8(text)) {
+            throw new JobException(source + " is not UTF-8 text: save it in UTF-8");
+        }
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Setting.LONGEST);
         options.setMaxAliasesForCollections(MOST_ALIASES);

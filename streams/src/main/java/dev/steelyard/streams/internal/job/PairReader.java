@@ -49,7 +49,7 @@ final class PairReader {
         Kind kind = Objects.requireNonNull(KINDS.get(pair.type(KINDS.keySet())));
         pair.allow("type fields prior forgetting " + kind.known);
         List<Field> read =
-                pair.get("fields").texts().stream().map(fields::number).toList();
+                pair.get("fields").texts().stream().map(fields::reading).toList();
         if (read.size() > kind.mostFields) {
             throw pair.get("fields").error("this pair reads at most " + kind.mostFields + ", not " + read.size());
         }

@@ -62,7 +62,9 @@ final class SensorReader {
                 });
         Sensor sensor = setting.blame(() -> create(type, setting));
         int size = sensor.components().size();
-        List<Field> values = fieldsOf(setting.get("fields"), size);
+        List<Field> values = setting.get("fields").items(size).stream()
+                .map(field -> fields.reading(field.text()))
+                .toList();
         // A fix is weighed in metres east and north, so its components keep the names of those states.
         boolean latLon = type.equals("lat-lon");
         String[] components =

@@ -15,11 +15,16 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How a job's times are written: as numbers in some unit, as dates, or in a format of its own. */
 public final class Clock {
+    /** The first year that two digits can stand for. Java's own, 2000, would put 99 after 00. */
+    public static final int FIRST_YEAR = 1950;
+
+    private static final Pattern QUOTE_OR_YEAR = Pattern.compile("'[^']*'|y+|u+");
     // Whole seconds are exact in a double up to here.
     private static final double LARGEST_SECONDS = 0x1p53;
     private static final Instant SIMULATED_START = Instant.parse("2000-01-01T00:00:00Z");
@@ -45,13 +50,20 @@ public final class Clock {
         return new Clock(digits, null);
     }
 
-    /** Times in a {@link DateTimeFormatter} pattern. */
+    /** Times in a {@link DateTimeFormatter} pattern. A year of two digits is one of the hundred from {@link #FIRST_YEAR}. */
     public static Clock inFormat(String pattern) {
+        DateTimeFormatterBuilder format = new DateTimeFormatterBuilder().parseCaseInsensitive();
+        int done = 0;
+        for (Matcher part = QUOTE_OR_YEAR.matcher(pattern); part.find(); ) {
+            if (part.group().matches("yy|uu")) {
+                format.appendPattern(pattern.substring(done, part.start()))
+                        .appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_YEAR);
+                done = part.end();
+            }
+        }
         return new Clock(
                 0,
-                new DateTimeFormatterBuilder()
-                        .parseCaseInsensitive()
-                        .appendPattern(pattern)
+                format.appendPattern(pattern.substring(done))
                         .parseDefaulting(ChronoField.ERA, 1)
                         .toFormatter(Locale.ENGLISH)
                         .withResolverStyle(ResolverStyle.STRICT));
@@ -79,6 +91,11 @@ public final class Clock {
     /** The text of a simulated time, so many seconds from the start. */
     public String write(BigDecimal seconds) {
         return write(format == null ? seconds : seconds.add(BigDecimal.valueOf(SIMULATED_START.getEpochSecond())), "0");
+    }
+
+    /** The same, but never as a number. With no format, a space parts the date from the time of day. */
+    public String writeDate(BigDecimal seconds) {
+        return format == null ? write(seconds, "").replace('T', ' ') : write(seconds);
     }
 
     /** The text of a time: in the job's format if it has one, and otherwise a number or an ISO timestamp, like the example. */

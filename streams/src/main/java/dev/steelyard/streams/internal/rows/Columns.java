@@ -39,7 +39,7 @@ public final class Columns {
         List<String> header = List.of();
         for (List<String> cells : table) {
             if (cells.size() >= width) {
-                if (IntStream.of(valued).allMatch(i -> hasValue(cells, i) || Numbers.isMissing(cells.get(i)))) {
+                if (IntStream.of(valued).allMatch(i -> Delimiter.isValueOrGap(cells.get(i)))) {
                     break;
                 }
                 boolean prose =

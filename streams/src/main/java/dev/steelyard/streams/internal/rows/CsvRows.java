@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a delimited table. Records are cut line by line, so one stray quote costs one row and no more. */
@@ -74,7 +75,7 @@ public final class CsvRows implements Rows {
         Row row = new Row(columns.length, line, () -> text);
         int width = header.names().size();
         if (text.indexOf('"') >= 0 && header.delimiter().endsInQuotes(text)) {
-            row.fault = "a quote is never closed";
+            row.fault = "a quote is never closed, or only in a later row";
         } else if (filled > Delimiter.MOST_CELLS) {
             row.fault = "the row has more than the limit of " + Delimiter.MOST_CELLS + " cells";
         } else if (cells.size() < width || filled > width) {
@@ -129,19 +130,33 @@ public final class CsvRows implements Rows {
             text.append('\n').append(line.text());
             open = delimiter.endsInQuotes('"' + line.text());
         }
-        if (rest.isEmpty() || (!open && isRecord(first.text(), delimiter.split(text.toString())))) {
+        if (rest.isEmpty() || (!open && isRecord(text.toString()))) {
             return text.toString();
         }
         lines.putBack(rest);
         return first.text();
     }
 
-    // If a cell that the job reads runs on from a line that is a whole row without it, the quote is a stray one.
-    private boolean isRecord(String firstLine, List<String> cells) {
+    /**
+     * Whether several lines are one record, and not rows that stray quotes have joined. They are rows if two look like
+     * it, or if a cell that the job reads runs on from a line that is as wide as a row without it.
+     */
+    private boolean isRecord(String text) {
         int width = header.names().size();
+        List<String> cells = header.delimiter().split(text);
+        List<List<String>> apart =
+                text.replace("\"", "").lines().map(header.delimiter()::split).toList();
         return cells.size() == width
-                && (header.delimiter().split(firstLine.replace("\"", "")).size() < width
+                && apart.stream().filter(line -> looksLike(cells, line)).count() < 2
+                && (apart.get(0).size() < width
                         || Arrays.stream(columns)
                                 .noneMatch(column -> cells.get(column).contains("\n")));
+    }
+
+    /** Whether a line is as wide as a record, and has its numbers and dates in the same places. */
+    private static boolean looksLike(List<String> record, List<String> line) {
+        return line.size() == record.size()
+                && IntStream.range(0, line.size())
+                        .allMatch(i -> !Delimiter.isValue(record.get(i)) || Delimiter.isValueOrGap(line.get(i)));
     }
 }

@@ -9,25 +9,37 @@ import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Dates and timestamps in the spellings that have one meaning. They are UTC unless they give an offset. */
+/** Dates and timestamps in the spellings that have one meaning. They are UTC unless they give an offset or a zone. */
 final class Dates {
     private static final String TIME = "(?:(?:T|,? +)(?<hour>\\d{1,2}):(?<minute>\\d\\d)"
             + "(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)? ?(?<half>[AP]M)?"
-            + " ?(?:Z|UTC|GMT)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)?)?";
+            + " ?(?<zone>Z|[a-z]{3,4})?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)?)?";
     private static final String WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?";
+    private static final String MONTH = "(?<month>(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6})";
     private static final List<Pattern> SPELLINGS = Stream.of(
-                    "(?<year>\\d{4})[-/.](?<month>\\d{1,2})[-/.](?<day>\\d{1,2})",
-                    "(?<year>\\d{4})-(?<month>\\d\\d)(?<day>)",
-                    "(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?<year>\\d{4})",
-                    WEEKDAY + "(?<day>\\d{1,2})[- ](?<month>[a-z]{3,9})[- ](?<year>\\d{4})",
-                    WEEKDAY + "(?<month>[a-z]{3,9})\\.? (?<day>\\d{1,2}),? (?<year>\\d{4})")
-            .map(date -> Pattern.compile(date + TIME, Pattern.CASE_INSENSITIVE))
+                    "(?<year>\\d{4})[-/.](?<month>\\d{1,2})[-/.](?<day>\\d{1,2})" + TIME,
+                    "(?<year>\\d{4})-(?<month>\\d\\d)(?<day>)" + TIME,
+                    "(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?<year>\\d{4})" + TIME,
+                    WEEKDAY + "(?<day>\\d{1,2})[- ](?<month>[a-z]{3,9})[- ](?<year>\\d{4})" + TIME,
+                    WEEKDAY + "(?<month>[a-z]{3,9})\\.? (?<day>\\d{1,2}),? (?<year>\\d{4})" + TIME,
+                    WEEKDAY + MONTH + " +(?<day>\\d{1,2})" + TIME + " (?<year>\\d{4})",
+                    MONTH + "[- ](?<year>\\d{4})(?<day>)" + TIME)
+            .map(spelling -> Pattern.compile(spelling, Pattern.CASE_INSENSITIVE))
             .toList();
+    // Java reads such a name as a region, and so cannot tell the two 02:30s of the night when summer time ends.
+    private static final Map<String, ZoneOffset> ZONES = Stream.of(
+                    "Z+0 UTC+0 GMT+0 BST+1 WET+0 WEST+1 CET+1 CEST+2 EET+2 EEST+3 JST+9",
+                    "EST-5 EDT-4 CST-6 CDT-5 MST-7 MDT-6 PST-8 PDT-7 AEST+10 AEDT+11 NZST+12 NZDT+13")
+            .flatMap(zones -> Stream.of(zones.split(" ")))
+            .map(zone -> zone.split("(?=[-+])"))
+            .collect(Collectors.toMap(zone -> zone[0], zone -> ZoneOffset.ofHours(Integer.parseInt(zone[1]))));
     // Even 13/02/2024 is refused, so that a file is not accepted on some days of the month and not on others.
     private static final Pattern AMBIGUOUS = Pattern.compile("\\d{1,2}[-/.]\\d{1,2}[-/.]\\d{2,4}\\b.*");
 
@@ -66,14 +78,24 @@ final class Dates {
                     + (half.equalsIgnoreCase("PM") ? 12 : 0);
         }
         String fraction = Objects.requireNonNullElse(parts.group("fraction"), "");
-        String offset = parts.group("offset");
         return LocalDate.of(number(parts, "year", 0), month(parts.group("month")), number(parts, "day", 1))
                 .atTime(
                         hour,
                         number(parts, "minute", 0),
                         number(parts, "second", 0),
                         Integer.parseInt(fraction + "0".repeat(9 - fraction.length())))
-                .toInstant(offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
+                .toInstant(offset(parts));
+    }
+
+    private static ZoneOffset offset(Matcher parts) {
+        String zone = parts.group("zone");
+        ZoneOffset named = zone == null ? ZoneOffset.UTC : ZONES.get(zone.toUpperCase(Locale.ROOT));
+        if (named == null) {
+            throw new DateTimeException(
+                    "the offset of " + zone + " is not known. To read it as UTC, give input.timeFormat with '" + zone
+                            + "' in the zone's place");
+        }
+        return parts.group("offset") == null ? named : ZoneOffset.of(parts.group("offset"));
     }
 
     private static Month month(String text) {

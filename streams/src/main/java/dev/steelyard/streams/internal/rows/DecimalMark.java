@@ -72,7 +72,7 @@ public final class DecimalMark {
     }
 
     /** With a hyphen for a minus sign, and no spaces or apostrophes between thousands. */
-    private static String plain(String cell) {
+    static String plain(String cell) {
         String signed = cell.replace(MINUS_SIGN, '-');
         // The first group, with its sign, ends within five characters.
         for (int i = 1; i < Math.min(5, signed.length()); i++) {

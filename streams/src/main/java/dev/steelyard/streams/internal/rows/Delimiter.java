@@ -55,6 +55,11 @@ enum Delimiter {
         return DecimalMark.isNumber(cell) || Dates.resemble(cell);
     }
 
+    /** Whether a cell can stand in a column of numbers or dates. */
+    static boolean isValueOrGap(String cell) {
+        return isValue(cell) || Numbers.isMissing(cell) || Markers.isUsual(cell);
+    }
+
     /** The cells of one record, without their quotes or the space around them. */
     List<String> split(String record) {
         String text = this == SPACES

@@ -11,6 +11,21 @@ import java.util.Set;
 public final class Fields {
     private final Map<String, Field> byName = new LinkedHashMap<>();
     private final Set<Field> labels = new HashSet<>();
+    private final Markers markers;
+
+    /** With no markers for missing readings. */
+    public Fields() {
+        this(Markers.NONE);
+    }
+
+    public Fields(Markers markers) {
+        this.markers = markers;
+    }
+
+    /** A field that holds a reading, or a marker in its place. */
+    public Field reading(String name) {
+        return new Field(name, number(name).slot(), markers, List.of());
+    }
 
     /** A field that holds a number or a time. */
     public Field number(String name) {

@@ -82,8 +82,13 @@ public final class Row {
         }
     }
 
-    /** A field's text; empty if it is absent. */
+    /** A field's text; empty if it is absent, or any of its parts is. */
     public String text(Field field) {
+        if (field.isJoined()) {
+            List<String> parts =
+                    field.parts().stream().map(part -> text(part).strip()).toList();
+            return parts.contains("") ? "" : String.join(" ", parts);
+        }
         String cell = cell(field);
         if (cell.equals(STRUCTURE)) {
             throw new IllegalArgumentException(field.name() + " is an object or a list, but must be one value");
@@ -106,9 +111,9 @@ public final class Row {
         return text;
     }
 
-    /** Whether a field came as a JSON string. */
+    /** Whether a field came as a JSON string, or is joined. */
     public boolean isQuoted(Field field) {
-        return quoted[field.slot()];
+        return field.isJoined() || quoted[field.slot()];
     }
 
     /** A field's finite number, which must be there. */
@@ -124,8 +129,11 @@ public final class Row {
     public double number(Field field) {
         String text = text(field).strip();
         double value = Numbers.parse(text);
-        if (Double.isFinite(value) || Numbers.isMissing(text)) {
-            return value;
+        if (Double.isFinite(value)) {
+            return field.markers().has(value) ? Double.NaN : value;
+        }
+        if (Numbers.isMissing(text) || field.markers().has(text)) {
+            return Double.NaN;
         }
         throw new IllegalArgumentException(field.name() + " is " + quote(text) + ", which is not a finite number");
     }
