@@ -8,11 +8,9 @@ import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.tracks.Verdict;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** steelyard check. */
 @Command(
@@ -20,17 +18,7 @@ import picocli.CommandLine.Option;
         description = "Say whether the data contradict the model, and how far the answer depends on its settings.",
         footer = {"", "Example: steelyard check examples/nile.yaml examples/nile.csv"})
 final class CheckCommand extends ReportingCommand {
-    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
-    @Nullable
-    Path output;
-
     private @Nullable Checking checking;
-
-    @Override
-    @Nullable
-    Path outputFile() {
-        return output;
-    }
 
     @Override
     FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) {

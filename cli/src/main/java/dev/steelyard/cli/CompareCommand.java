@@ -29,7 +29,7 @@ final class CompareCommand implements Task {
     private static final int WHOLE = 1000;
 
     @Mixin
-    JobOptions job = new JobOptions();
+    JobFile job = new JobFile();
 
     @Parameters(
             index = "1",
@@ -98,9 +98,8 @@ final class CompareCommand implements Task {
     @Option(names = "--untimed", description = "Leave out the times, so that the same call gives the same bytes.")
     boolean untimed;
 
-    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
-    @Nullable
-    Path output;
+    @Mixin
+    OutputOption output = new OutputOption();
 
     @Option(
             names = "--format",
@@ -129,26 +128,22 @@ final class CompareCommand implements Task {
         ReportingCommand.requirePage(reportFile);
         Optional<Path> worldFile = Worlds.fileIn(world);
         worldFile.ifPresent(InputFile::requireNoFolder);
-        if (job.filter != null) {
-            throw new IllegalArgumentException(
-                    "compare takes a list of filters, as in --filters " + job.filter + ",kalman");
-        }
-        Lineup lineup = new Lineup(job.file.toString(), job.text(), job.reader().loader());
+        Lineup lineup = new Lineup(job.file.toString(), job.text(), job.loader());
         Comparison comparison = withOptions(lineup.comparison(filters, world, every));
         lineup.warnings().forEach(warning -> console.say("Warning: " + warning));
 
         try (OutputFiles files =
                 new OutputFiles(console.out(), job.file, file != null ? file : worldFile.orElse(job.file))) {
-            OutputStream out = files.open("--output", output, console.out());
+            OutputStream out = output.open(files, console);
             OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
             OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
             OutputStream reportOut = files.open("--report", reportFile, OutputStream.nullOutputStream());
             Standings standings = Results.naming(run(comparison, console), job.file, worldFile.orElse(null));
             Tables tables = new Tables(standings);
-            Tables.Format form = format != null ? format : Tables.Format.of(String.valueOf(output));
+            Tables.Format form = format != null ? format : Tables.Format.of(String.valueOf(output.file));
             tables.writeRejections(FewRejections.alsoTo(rejectsOut, rejectsFile, console));
             tables.write(form, out);
-            if (form.isBare() || output != null) {
+            if (form.isBare() || output.file != null) {
                 tables.prose().forEach(console::say);
             }
             Json.writePretty(tables.summary(), summaryOut);

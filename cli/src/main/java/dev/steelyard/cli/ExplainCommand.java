@@ -9,7 +9,6 @@ import dev.steelyard.streams.internal.tracks.Estimate;
 import dev.steelyard.streams.internal.tracks.Verdict;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -25,10 +24,6 @@ import picocli.CommandLine.Option;
         footer = {"", "Example: steelyard explain examples/nile.yaml examples/nile.csv --rows 28-30"})
 final class ExplainCommand extends FileCommand {
     private static final Pattern RANGE = Pattern.compile("([1-9]\\d{0,17})(-([1-9]\\d{0,17})?)?");
-
-    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
-    @Nullable
-    Path output;
 
     @Option(names = "--format", paramLabel = "text|jsonl", description = "For people (the default), or for programs.")
     Format format = Format.TEXT;
@@ -76,12 +71,6 @@ final class ExplainCommand extends FileCommand {
             throw new IllegalArgumentException(
                     seen == 0 ? "no row has the key " + key : "--rows selects none of the " + seen + " rows");
         }
-    }
-
-    @Override
-    @Nullable
-    Path outputFile() {
-        return output;
     }
 
     @Override

@@ -22,6 +22,9 @@ abstract class FileCommand implements Task {
     @Parameters(index = "1", paramLabel = "FILE", description = "CSV or JSON Lines; - is standard input.")
     Path file = Path.of("");
 
+    @Mixin
+    OutputOption output = new OutputOption();
+
     @Option(names = "--summary", paramLabel = "FILE", description = "Write the summary here too, as JSON.")
     @Nullable
     Path summaryFile;
@@ -29,9 +32,6 @@ abstract class FileCommand implements Task {
     @Option(names = "--rejects", paramLabel = "FILE", description = "Write each rejected row here, as JSON Lines.")
     @Nullable
     Path rejectsFile;
-
-    /** The file for the result, unless it goes to standard output. */
-    abstract @Nullable Path outputFile();
 
     /** The run that writes this command's result. */
     abstract FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException;
@@ -47,21 +47,16 @@ abstract class FileCommand implements Task {
 
     /** Takes the prepared run over the input. */
     Summary read(FileRun run, Console console) throws IOException {
-        try (InputFile input = new InputFile(file, console, hasRoomForProgress(console))) {
+        try (InputFile input = new InputFile(file, console, output.hasRoomForProgress(console))) {
             return run.over(file.toString(), input.bytes());
         }
-    }
-
-    /** Whether a bar would stay clear of the result. */
-    final boolean hasRoomForProgress(Console console) {
-        return outputFile() != null || !console.printsToTerminal();
     }
 
     @Override
     public void run(Console console) throws IOException {
         Plan plan = job.load();
         try (OutputFiles files = new OutputFiles(console.out(), job.file, file)) {
-            OutputStream out = files.open("--output", outputFile(), console.out());
+            OutputStream out = output.open(files, console);
             OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
             OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
             openMore(plan, files);
@@ -71,7 +66,7 @@ abstract class FileCommand implements Task {
             writeMore(summary, console);
             if (!summary.hasReadings()) {
                 // The reasons are worth keeping, but an earlier result is worth more than none.
-                files.keepAllBut(outputFile());
+                files.keepAllBut(output.file);
                 throw new IOException("no row of " + file + " had a usable reading");
             }
             requireResult();

@@ -52,9 +52,8 @@ final class FitCommand implements Task {
     @Option(names = "--seed", paramLabel = "N", description = "Of the restarts and the chains; by default 0.")
     long seed;
 
-    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
-    @Nullable
-    Path outputFile;
+    @Mixin
+    OutputOption output = new OutputOption();
 
     @Option(names = "--summary", paramLabel = "FILE", description = "Write the estimates here too, as JSON.")
     @Nullable
@@ -81,7 +80,7 @@ final class FitCommand implements Task {
         NoisePrior noisePrior = noisePrior();
         JobFit fit = new JobFit(job.reader(), job.file.toString(), job.text());
         try (OutputFiles files = new OutputFiles(console.out(), job.file, file)) {
-            OutputStream out = files.open("--output", outputFile, console.out());
+            OutputStream out = output.open(files, console);
             OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
             OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
             Summary rows;
@@ -95,7 +94,7 @@ final class FitCommand implements Task {
             summary.keySet().retainAll(List.of("rows", "keys", "statuses"));
             if (!rows.hasReadings()) {
                 Json.writePretty(summary, summaryOut);
-                files.keepAllBut(outputFile);
+                files.keepAllBut(output.file);
                 throw new IOException("no row of " + file + " had a usable reading");
             }
             rows.inputWarnings().forEach(fit::warn);

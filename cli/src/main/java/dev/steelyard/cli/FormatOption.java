@@ -7,16 +7,11 @@ import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.tracks.Estimate;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Where rows are written, and in what form. */
-final class OutputOptions {
-    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
-    @Nullable
-    Path file;
-
+/** The form in which rows are written. */
+final class FormatOption {
     @Option(
             names = "--format",
             paramLabel = "csv|jsonl",
@@ -30,11 +25,13 @@ final class OutputOptions {
         JSONL
     }
 
-    boolean isJson() {
-        return format == null ? String.valueOf(file).matches("(?i).*\\.(jsonl?|ndjson)") : format == Format.JSONL;
+    boolean isJson(OutputOption output) {
+        return format == null
+                ? String.valueOf(output.file).matches("(?i).*\\.(jsonl?|ndjson)")
+                : format == Format.JSONL;
     }
 
-    Sink<Estimate> estimates(OutputStream out, Plan plan) throws IOException {
-        return isJson() ? EstimateJson.lines(out) : Csv.ofEstimates(out, plan);
+    Sink<Estimate> estimates(OutputOption output, OutputStream out, Plan plan) throws IOException {
+        return isJson(output) ? EstimateJson.lines(out) : Csv.ofEstimates(out, plan);
     }
 }

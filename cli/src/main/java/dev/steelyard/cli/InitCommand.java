@@ -6,9 +6,8 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** steelyard init. */
@@ -20,19 +19,18 @@ final class InitCommand implements Task {
     @Parameters(paramLabel = "FILE", description = "CSV or JSON Lines; - is standard input.")
     Path file = Path.of("");
 
-    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
-    @Nullable
-    Path output;
+    @Mixin
+    OutputOption output = new OutputOption();
 
     @Override
     public void run(Console console) throws IOException {
         try (OutputFiles files = new OutputFiles(console.out(), file);
                 InputFile input = new InputFile(file, console, false)) {
-            OutputStream out = files.open("--output", output, console.out());
+            OutputStream out = output.open(files, console);
             Draft draft = Draft.of(file.toString(), input.bytes());
             // A job is edited by hand, so it cannot be made again as a result can.
-            if (output != null && Files.isRegularFile(output) && Files.size(output) > 0) {
-                throw new IllegalArgumentException(output + " exists: remove it, or give --output another name");
+            if (output.file != null && Files.isRegularFile(output.file) && Files.size(output.file) > 0) {
+                throw new IllegalArgumentException(output.file + " exists: remove it, or give --output another name");
             }
             out.write(draft.job().getBytes(StandardCharsets.UTF_8));
             files.keep();

@@ -6,7 +6,6 @@ import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.tracks.Verdict;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,7 +18,7 @@ import picocli.CommandLine.Option;
         footer = {"", "Example: steelyard run examples/nile.yaml examples/nile.csv --filter niw"})
 final class RunCommand extends ReportingCommand {
     @Mixin
-    OutputOptions output = new OutputOptions();
+    FormatOption format = new FormatOption();
 
     @Option(names = "--forecast", paramLabel = "N", description = "End with so many predictions of each key.")
     @Nullable
@@ -30,12 +29,6 @@ final class RunCommand extends ReportingCommand {
     Double every;
 
     @Override
-    @Nullable
-    Path outputFile() {
-        return output.file;
-    }
-
-    @Override
     FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException {
         Task.requirePositive("--forecast", forecast);
         Task.requirePositive("--every", every);
@@ -44,7 +37,7 @@ final class RunCommand extends ReportingCommand {
         }
 
         double seconds = every == null ? 1 : every;
-        FileRun run = new FileRun(plan, output.estimates(out, plan), rejections)
+        FileRun run = new FileRun(plan, format.estimates(output, out, plan), rejections)
                 .forecasting(forecast == null ? 0 : forecast, seconds);
         report().ifPresent(report -> run.watchedBy(report.forecastingEvery(seconds)));
         return run;

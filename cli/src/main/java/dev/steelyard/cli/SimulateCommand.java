@@ -19,7 +19,10 @@ final class SimulateCommand implements Task {
     JobOptions job = new JobOptions();
 
     @Mixin
-    OutputOptions output = new OutputOptions();
+    OutputOption output = new OutputOption();
+
+    @Mixin
+    FormatOption format = new FormatOption();
 
     @Option(names = "--steps", paramLabel = "N", description = "For each key; by default ${DEFAULT-VALUE}.")
     long steps = 100;
@@ -44,11 +47,10 @@ final class SimulateCommand implements Task {
         Task.requirePositive("--every", every);
         SimulatedRows rows =
                 new SimulatedRows(job.reader().unbound(job.file.toString(), job.text(), Map.of()), keys, seed, every);
-        boolean withProgress = output.file != null || !console.printsToTerminal();
         try (OutputFiles files = new OutputFiles(console.out(), job.file);
-                Progress progress = new Progress(console, "simulating", withProgress ? steps : 0)) {
-            Sink<Map<String, String>> sink =
-                    rows.sink(files.open("--output", output.file, console.out()), output.isJson());
+                Progress progress =
+                        new Progress(console, "simulating", output.hasRoomForProgress(console) ? steps : 0)) {
+            Sink<Map<String, String>> sink = rows.sink(output.open(files, console), format.isJson(output));
             for (long step = 0; step < steps; step++) {
                 rows.writeStep(step, sink);
                 progress.advance(1);

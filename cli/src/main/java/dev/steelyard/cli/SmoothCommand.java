@@ -13,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,19 +26,13 @@ import picocli.CommandLine.Mixin;
         footer = {"", "Example: steelyard smooth examples/nile.yaml examples/nile.csv"})
 final class SmoothCommand extends ReportingCommand {
     @Mixin
-    OutputOptions output = new OutputOptions();
+    FormatOption format = new FormatOption();
 
     private @Nullable SmoothingRun smoothing;
 
     @Override
-    @Nullable
-    Path outputFile() {
-        return output.file;
-    }
-
-    @Override
     FileRun prepare(Plan plan, OutputStream out, Sink<Verdict.Rejection> rejections) throws IOException {
-        SmoothingRun run = new SmoothingRun(plan, output.estimates(out, plan));
+        SmoothingRun run = new SmoothingRun(plan, format.estimates(output, out, plan));
         report().ifPresent(report -> run.watchedBy(report.smoothed()));
         smoothing = run;
         return run.gathering(rejections);
@@ -57,7 +50,8 @@ final class SmoothCommand extends ReportingCommand {
             try (InputFile input = new InputFile(file, console, true)) {
                 gathering.over(file.toString(), copying(input.bytes(), copy));
             }
-            try (Progress progress = new Progress(console, "smoothing", hasRoomForProgress(console) ? run.work() : 0)) {
+            try (Progress progress =
+                    new Progress(console, "smoothing", output.hasRoomForProgress(console) ? run.work() : 0)) {
                 return run.finish(file.toString(), Channels.newInputStream(copy.position(0)), progress::advance);
             }
         }

@@ -104,7 +104,7 @@ public final class Steelyard {
 
     private static int report(Throwable error, Console console) {
         // A reader that has seen enough, such as head, is no failure.
-        if (error instanceof IOException && "Broken pipe".equals(error.getMessage())) {
+        if (error instanceof IOException failure && ClosedPipe.caused(failure)) {
             return 0;
         }
         console.say("steelyard: " + describe(error));

@@ -76,7 +76,9 @@ class CompareCommandTest {
 
         assertThat(summary(job + " --runs 2 --steps 2 --untimed").get("filters").findValuesAsText("name"))
                 .containsExactly("kalman", "particle:100", "particle:250", "particle:1000", "particle:10000");
-        assertThat(compare(job + SMALL + " --filter particle").err()).contains("--filters particle,kalman");
+        assertThat(compare(job + SMALL + " --filter particle").err())
+                .contains("Unknown option: '--filter'", "--filters");
+        assertThat(compare("--help").out()).contains("--filters=").doesNotContain("--filter=");
     }
 
     @Test

@@ -144,7 +144,7 @@ class FileCommandsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"Broken pipe, 0", "No space left on device, 1"})
+    @CsvSource({"Broken pipe, 0", "The pipe is being closed, 0", "No space left on device, 1"})
     void onlyAClosedPipeIsAHarmlessFailureToWrite(String failure, int code) {
         var out = new OutputStream() {
             @Override

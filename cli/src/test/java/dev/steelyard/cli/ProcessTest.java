@@ -16,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only a real process shows: its pipes, its devices and its heap. */
 @EnabledOnOs(OS.LINUX)
@@ -59,9 +61,13 @@ class ProcessTest {
         return errors;
     }
 
-    @Test
-    void aClosedPipeEndsTheRunQuietly() throws Exception {
-        Process process = run("rows").start();
+    // The system's errors are in German only where that locale is installed.
+    @ParameterizedTest
+    @ValueSource(strings = {"C", "de_DE.UTF-8"})
+    void aClosedPipeEndsTheRunQuietly(String locale) throws Exception {
+        ProcessBuilder builder = run("rows");
+        builder.environment().put("LC_ALL", locale);
+        Process process = builder.start();
         process.getInputStream().close();
         assertThat(errors(process, 0)).doesNotContain("steelyard", "rows");
     }

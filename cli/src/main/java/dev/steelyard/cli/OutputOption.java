@@ -1,0 +1,23 @@
+package dev.steelyard.cli;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a command's result goes. */
+final class OutputOption {
+    @Option(names = "--output", paramLabel = "FILE", description = "In place of standard output.")
+    @Nullable
+    Path file;
+
+    OutputStream open(OutputFiles files, Console console) throws IOException {
+        return files.open("--output", file, console.out());
+    }
+
+    /** Whether a bar would stay clear of the result. */
+    boolean hasRoomForProgress(Console console) {
+        return file != null || !console.printsToTerminal();
+    }
+}
