@@ -148,6 +148,14 @@ class FileFormsTest {
     }
 
     @Test
+    void aJobMayBeSpacedWithNoBreakSpaces() throws IOException {
+        String job = Run.level("").replace("input: {}", "input:¶  key: id¶  missing: 7");
+        assertThat(Run.of(job.replace("  ", "\u00A0\u00A0").replace(": ", ":\u00A0"), "id,y¶a,1")
+                        .column("/key"))
+                .containsExactly("a");
+    }
+
+    @Test
     void fieldsArePathsAndKeysAreJoined() throws IOException {
         String job = Run.level("key: [fleet, boat.id]").replace("fields: y", "fields: 'gps.fix[1]'");
         Run run = Run.of(job, "{\"fleet\": \"f\", \"boat\": {\"id\": 7}, \"gps\": {\"fix\": [1, 2]}}");

@@ -54,8 +54,9 @@ public final class JobYaml {
         options.setCodePointLimit(Setting.LONGEST);
         options.setMaxAliasesForCollections(MOST_ALIASES);
         options.setMergeOnCompose(true);
-        // JSON may be indented with tabs, which YAML forbids.
-        String yaml = text.matches("(?s)\\W*\\{.*") ? text.replace('\t', ' ') : text;
+        // A job copied from a web page may be spaced with no-break spaces, and JSON with tabs. YAML takes neither.
+        String spaced = text.replaceAll("(?m)(^|:|\\G)\u00A0", "$1 ");
+        String yaml = spaced.matches("(?s)\\W*\\{.*") ? spaced.replace('\t', ' ') : spaced;
         try {
             JobYaml ruler = new JobYaml(source);
             new Yaml(options).parse(ruler.readerOf(yaml)).forEach(ruler::measure);

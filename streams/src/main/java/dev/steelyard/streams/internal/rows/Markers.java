@@ -28,10 +28,9 @@ public final class Markers {
 
     /** Whether files often use this number as a marker. */
     public static boolean isUsual(double number) {
-        return Double.isFinite(number)
-                && Math.abs(number) > 9
-                && (OTHER_NUMBERS.contains(number)
-                        || NINES.matcher(spelling(number)).matches());
+        return OTHER_NUMBERS.contains(number)
+                || (Math.floor(Math.abs(number)) % 10 == 9
+                        && NINES.matcher(spelling(number)).matches());
     }
 
     /** Whether files often use this text, which is no number, as a marker. */
