@@ -51,7 +51,7 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Writes the completion script. -->
+      <!-- Writes the completion script for bash, which the one for zsh asks. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -69,7 +69,7 @@
                 <classpath/>
                 <argument>picocli.AutoComplete</argument>
                 <argument>--force</argument>
-                <argument>--completionScript=${project.build.directory}/completion.sh</argument>
+                <argument>--completionScript=${project.build.directory}/completion.bash</argument>
                 <argument>dev.steelyard.cli.Steelyard</argument>
               </arguments>
             </configuration>

@@ -22,8 +22,11 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
-      <source>${project.build.directory}/completion.sh</source>
+      <source>${project.build.directory}/completion.bash</source>
       <lineEnding>lf</lineEnding>
+    </file>
+    <file>
+      <source>src/completion.zsh</source>
     </file>
     <file>
       <source>${project.build.directory}/NOTICE</source>
