@@ -138,7 +138,7 @@ class ManualTest {
         assertThat(pages.get(0).links())
                 .containsAll(pages.stream()
                         .skip(1)
-                        .map(page -> "docs/" + page.file().getFileName())
+                        .map(page -> page.toString().replace('\\', '/'))
                         .toList());
     }
 

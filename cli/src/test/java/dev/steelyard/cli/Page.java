@@ -25,7 +25,7 @@ record Page(Path file, String text) {
 
     static List<Page> all() throws IOException {
         List<Page> pages = new ArrayList<>(List.of(read(ROOT.resolve("README.md"))));
-        try (Stream<Path> files = Files.list(ROOT.resolve("docs"))) {
+        try (Stream<Path> files = Files.walk(ROOT.resolve("docs"))) {
             for (Path file :
                     files.filter(f -> f.toString().endsWith(".md")).sorted().toList()) {
                 pages.add(read(file));
