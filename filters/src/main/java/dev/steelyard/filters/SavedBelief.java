@@ -8,7 +8,7 @@ import dev.steelyard.filters.internal.kalman.Gaussian;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** The bytes of a belief. The format is described in docs/formats.md. */
+/** The bytes of a belief. The format is described in docs/reference/formats.md. */
 final class SavedBelief {
     private static final Envelope ENVELOPE = new Envelope("belief", 0x53545942, 1); // "STYB"
 

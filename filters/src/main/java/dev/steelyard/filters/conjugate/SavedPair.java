@@ -5,7 +5,7 @@ import dev.steelyard.filters.internal.Envelope;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** The bytes of a pair. The format is described in docs/conjugate-pairs.md. */
+/** The bytes of a pair. The format is described in docs/reference/conjugate-pairs.md. */
 final class SavedPair {
     private static final Envelope ENVELOPE = new Envelope("pair", 0x53545950, 1); // "STYP"
 

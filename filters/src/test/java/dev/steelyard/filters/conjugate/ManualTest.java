@@ -31,7 +31,7 @@ class ManualTest {
 
     @Test
     void theExampleAboveIsTheManuals() throws Exception {
-        String page = Files.readString(Path.of("../docs/conjugate-pairs.md"));
+        String page = Files.readString(Path.of("../docs/reference/conjugate-pairs.md"));
         String source = Files.readString(Path.of("src/test/java/dev/steelyard/filters/conjugate/ManualTest.java"));
         String example = page.split("```")[1].substring("java".length());
         assertThat(source).containsIgnoringWhitespaces(example.replaceAll("//.*", ""));

@@ -16,17 +16,19 @@ import org.apache.kafka.streams.processor.api.Record;
 final class Filtering extends Stage {
     private final Tracker tracker;
     private final boolean rekeyed;
+    private final WriteBehind store;
     private final StoredTracks tracks;
     private final Sweeper sweeper;
     private final EstimateJson estimates = new EstimateJson();
 
-    Filtering(Pipeline pipeline, ProcessorContext<byte[], Output> context) {
+    Filtering(Pipeline pipeline, ProcessorContext<byte[], Output> context, CommitHook hook) {
         super(pipeline, context);
         tracker = new Tracker(pipeline.plan());
         rekeyed = JobTopology.rekeys(pipeline.plan());
-        tracks = new StoredTracks(context.getStateStore(pipeline.name()), tracker);
+        store = new WriteBehind(pipeline, context, hook);
+        tracks = new StoredTracks(store, tracker);
         sweeper = new Sweeper(tracks, pipeline.plan().input().expire(), context);
-        pipeline.meters().watch(tracks.store);
+        pipeline.meters().watch(store);
     }
 
     @Override
@@ -42,9 +44,10 @@ final class Filtering extends Stage {
             return;
         }
         sweeper.see(record.envelope());
-        Verdict verdict = apply(row, record.envelope());
+        StoredTracks.Loan loan = tracks.loan();
+        Verdict verdict = apply(row, record.envelope(), loan);
         if (verdict instanceof Estimate estimate) {
-            keep(record, estimate);
+            keep(record, estimate, loan);
         } else if (verdict instanceof Verdict.Rejection rejection) {
             reject(record, rejection);
         } else {
@@ -54,15 +57,16 @@ final class Filtering extends Stage {
 
     @Override
     public void close() {
-        pipeline.meters().forget(tracks.store);
+        pipeline.meters().forget(store);
+        store.close();
         super.close();
     }
 
     // A model that throws half way has changed nothing that is kept.
-    private Verdict apply(Row row, Envelope envelope) {
+    private Verdict apply(Row row, Envelope envelope, StoredTracks.Loan loan) {
         try {
-            Verdict verdict = tracker.accept(row, tracks, key -> false);
-            return pipeline.replays() && tracks.hadAccepted(envelope)
+            Verdict verdict = tracker.accept(row, loan, key -> false);
+            return pipeline.replays() && loan.hadAccepted(envelope)
                     ? new Verdict.Rejection(row, "repeat", "the record was read again after a failure")
                     : verdict;
         } catch (KafkaException e) {
@@ -72,9 +76,9 @@ final class Filtering extends Stage {
         }
     }
 
-    private void keep(Arrival record, Estimate estimate) {
+    private void keep(Arrival record, Estimate estimate, StoredTracks.Loan loan) {
         byte[] key = estimate.key().getBytes(StandardCharsets.UTF_8);
-        byte[] track = tracks.changedBytes();
+        byte[] track = loan.save();
         byte[] json = estimates.of(estimate);
         Limits limits = pipeline.limits();
         if (key.length + track.length > limits.track()) {
@@ -88,7 +92,7 @@ final class Filtering extends Stage {
                     Verdict.Rejection.tooLarge(
                             estimate.row(), "the estimate", json.length, "the output topic", limits.estimate()));
         } else {
-            tracks.storeChanged(estimate.key(), track);
+            loan.keep(estimate.key(), track);
             pipeline.meters().count(estimate.result());
             context.forward(new Record<>(key, new Output(false, json), timestampFor(record)));
         }

@@ -18,12 +18,12 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** Tracks in a hash table. Kafka's own in-memory store is a tree, in which a million keys cost 20 cache misses a look. */
-final class HashStore implements KeyValueStore<Bytes, byte[]> {
+class HashStore implements KeyValueStore<Bytes, byte[]> {
     private final String name;
     private final Map<Bytes, byte[]> tracks = new ConcurrentHashMap<>();
     private volatile boolean open;
 
-    private HashStore(String name) {
+    HashStore(String name) {
         this.name = name;
     }
 
@@ -85,7 +85,7 @@ final class HashStore implements KeyValueStore<Bytes, byte[]> {
         return range(null, null);
     }
 
-    // Sorted, because the cache merges it with its own entries.
+    // Sorted, as a range must be.
     @Override
     public KeyValueIterator<Bytes, byte[]> range(@Nullable Bytes from, @Nullable Bytes to) {
         return new Snapshot(tracks.entrySet().stream()

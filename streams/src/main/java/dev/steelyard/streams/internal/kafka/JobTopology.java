@@ -3,7 +3,6 @@ package dev.steelyard.streams.internal.kafka;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.rows.Envelope;
 import dev.steelyard.streams.internal.rows.Field;
-import dev.steelyard.streams.internal.tracks.Tracker;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +25,6 @@ public final class JobTopology {
 
     // Only closed segments are compacted, and a restart reads all that is left. The default is 1 GB.
     private static final int SEGMENT_BYTES = 32 << 20;
-    private static final int LARGEST_UNCACHED = 1024;
 
     private final KStream<byte[], Stage.Output> outputs;
 
@@ -80,23 +78,16 @@ public final class JobTopology {
         return outputs.filter((key, each) -> each.rejected() == rejected).mapValues(Stage.Output::value);
     }
 
-    // The cache writes a track to the changelog once for each commit, which pays only for a large one. Without
-    // transactions it also holds a track back until its estimate has been sent.
-    private static boolean isCached(Pipeline pipeline) {
-        return pipeline.replays() || new Tracker(pipeline.plan()).largestTrack() > LARGEST_UNCACHED;
-    }
-
     private static ProcessorSupplier<byte[], byte[], byte[], Stage.Output> filtering(Pipeline pipeline) {
         StoreBuilder<?> tracks = Stores.keyValueStoreBuilder(
                         new HashStore.Maker(pipeline.name()), Serdes.String(), Serdes.ByteArray())
                 .withLoggingEnabled(Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(SEGMENT_BYTES)));
-        Set<StoreBuilder<?>> stores = Set.of(
-                isCached(pipeline) ? tracks.withCachingEnabled() : tracks,
-                new Anchor.Builder(pipeline.name() + "-anchor"));
+        CommitHook hook = new CommitHook(pipeline.name() + "-commit");
+        Set<StoreBuilder<?>> stores = Set.of(tracks, hook.store());
         return new ProcessorSupplier<>() {
             @Override
             public Processor<byte[], byte[], byte[], Stage.Output> get() {
-                return Stage.lazily(context -> new Filtering(pipeline, context));
+                return Stage.lazily(context -> new Filtering(pipeline, context, hook));
             }
 
             @Override

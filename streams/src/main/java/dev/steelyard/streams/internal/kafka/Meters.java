@@ -18,7 +18,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.streams.KafkaStreams;
-import org.apache.kafka.streams.state.KeyValueStore;
 
 /** A stream's metrics, shared by its threads. They count work as it is done, so some again after a failure. */
 public final class Meters {
@@ -38,7 +37,7 @@ public final class Meters {
     private final Tags tags;
     private final Map<String, Counter> statuses = new ConcurrentHashMap<>();
     private final Map<String, DistributionSummary> summaries = new ConcurrentHashMap<>();
-    private final Set<KeyValueStore<?, ?>> stores = ConcurrentHashMap.newKeySet();
+    private final Set<WriteBehind> stores = ConcurrentHashMap.newKeySet();
     private final List<Meter> gauges = new ArrayList<>();
     private double answers;
     private long lastAnswered = System.nanoTime();
@@ -50,9 +49,7 @@ public final class Meters {
         gauge(
                 KEYS,
                 "Keys that this instance holds",
-                () -> stores.stream()
-                        .mapToLong(KeyValueStore::approximateNumEntries)
-                        .sum());
+                () -> stores.stream().mapToLong(WriteBehind::size).sum());
     }
 
     /** Adds the gauges that only a whole application has. */
@@ -76,11 +73,11 @@ public final class Meters {
         gauges.forEach(registry::remove);
     }
 
-    void watch(KeyValueStore<?, ?> store) {
+    void watch(WriteBehind store) {
         stores.add(store);
     }
 
-    void forget(KeyValueStore<?, ?> store) {
+    void forget(WriteBehind store) {
         stores.remove(store);
     }
 

@@ -48,7 +48,6 @@ final class FilterEstimator implements Estimator {
     private final Map<String, int[]> sensorsByTopic = new HashMap<>();
     private final Reading[] readings;
     private final double[] control;
-    private final Bytes buffer = new Bytes();
     private final double[] eastNorth = new double[2];
     private final boolean keepsReadings;
     private final boolean hasLatLon;
@@ -80,8 +79,7 @@ final class FilterEstimator implements Estimator {
     }
 
     @Override
-    public Memory restore(byte[] saved) {
-        ByteBuffer bytes = ByteBuffer.wrap(saved);
+    public Memory read(ByteBuffer bytes) {
         if (bytes.getInt() != Track.FILTER) {
             throw new IllegalArgumentException("it is stored as a pair, but this job has a filter");
         }
@@ -220,8 +218,7 @@ final class FilterEstimator implements Estimator {
 
         @Override
         public Result observe(Row row, Moment time, boolean explain) {
-
-            int[] sensors = sensorsOf(row);
+ int[] sensors = sensorsOf(row);
             Arrays.setAll(control, i -> row.number(plan.controls().get(i)));
             TangentPlane nextPlane = plane;
             for (int i : sensors) {
@@ -254,12 +251,11 @@ final class FilterEstimator implements Estimator {
         }
 
         @Override
-        public byte[] save() {
-            return buffer.putInt(Track.FILTER)
+        public void write(Bytes bytes) {
+            bytes.putInt(Track.FILTER)
                     .put(plane == null ? Double.NaN : plane.latitude())
                     .put(plane == null ? Double.NaN : plane.longitude())
-                    .putSized(belief.save())
-                    .sealed();
+                    .putSized(belief.save());
         }
     }
 }

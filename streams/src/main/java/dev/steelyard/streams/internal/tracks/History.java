@@ -40,7 +40,7 @@ final class History {
 
     /** Rows are stored by their fields' names, so they outlive changes to the job. */
     static History read(ByteBuffer bytes, Estimator estimator, List<Field> fields) {
-        History history = new History(estimator.restore(Bytes.getSized(bytes)), Track.readTime(bytes));
+        History history = new History(estimator.read(bytes), Track.readTime(bytes));
         List<String> names = Stream.generate(() -> Track.readText(bytes))
                 .limit(bytes.getInt())
                 .toList();
@@ -54,7 +54,8 @@ final class History {
     }
 
     void write(Bytes bytes, List<Field> fields) {
-        Track.writeTime(baseTime, bytes.putSized(base.save()));
+        base.write(bytes);
+        Track.writeTime(baseTime, bytes);
         bytes.putInt(fields.size());
         fields.forEach(field -> Track.writeText(field.name(), bytes));
         bytes.putInt(entries.size());

@@ -1,5 +1,6 @@
 package dev.steelyard.streams.internal.tracks;
 
+import dev.steelyard.filters.internal.Bytes;
 import dev.steelyard.streams.internal.rows.Moment;
 import dev.steelyard.streams.internal.rows.Row;
 
@@ -13,5 +14,5 @@ interface Memory {
 
     Memory copy();
 
-    byte[] save();
+    void write(Bytes bytes);
 }

@@ -26,8 +26,7 @@ record PairEstimator(PairPlan plan) implements Estimator {
     }
 
     @Override
-    public Memory restore(byte[] saved) {
-        ByteBuffer bytes = ByteBuffer.wrap(saved);
+    public Memory read(ByteBuffer bytes) {
         if (bytes.getInt() != Track.PAIR) {
             throw new IllegalArgumentException("it is stored as a filter's belief, but this job has a pair");
         }
@@ -42,7 +41,7 @@ record PairEstimator(PairPlan plan) implements Estimator {
 
     @Override
     public int largestMemory() {
-        return start("").save().length;
+        return plan.prior().save().length;
     }
 
     private static final class Counted implements Memory {
@@ -90,12 +89,8 @@ record PairEstimator(PairPlan plan) implements Estimator {
         }
 
         @Override
-        public byte[] save() {
-            return new Bytes()
-                    .putInt(Track.PAIR)
-                    .putInt(first ? 1 : 0)
-                    .putSized(belief.save())
-                    .sealed();
+        public void write(Bytes bytes) {
+            bytes.putInt(Track.PAIR).putInt(first ? 1 : 0).putSized(belief.save());
         }
 
         private Pair faded() {

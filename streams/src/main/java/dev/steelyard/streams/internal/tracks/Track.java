@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** All that is kept for one key. Its bytes are described in docs/formats.md. */
+/** All that is kept for one key. Its bytes are described in docs/reference/formats.md. */
 public final class Track {
     /** What a saved memory starts with. */
     static final int FILTER = 0;
@@ -53,7 +53,7 @@ public final class Track {
                     "the track was stored in format " + version + ", but this release reads only up to " + VERSION);
         }
         Stamp stamp = Stamp.read(bytes);
-        Track track = new Track(estimator.restore(Bytes.getSized(bytes)));
+        Track track = new Track(estimator.read(bytes));
         track.stamp = stamp;
         track.time = readTime(bytes);
         track.timeText = readText(bytes);
@@ -66,7 +66,8 @@ public final class Track {
     byte[] save(List<Field> fields, Bytes bytes) {
         bytes.putInt(VERSION);
         stamp.write(bytes);
-        writeTime(time, bytes.putSized(memory.save()));
+        memory.write(bytes);
+        writeTime(time, bytes);
         writeText(timeText, bytes);
         bytes.putInt(values.length).put(values).putInt(history == null ? 0 : 1);
         if (history != null) {
