@@ -218,7 +218,7 @@ final class FilterEstimator implements Estimator {
 
         @Override
         public Result observe(Row row, Moment time, boolean explain) {
- int[] sensors = sensorsOf(row);
+            int[] sensors = sensorsOf(row);
             Arrays.setAll(control, i -> row.number(plan.controls().get(i)));
             TangentPlane nextPlane = plane;
             for (int i : sensors) {
