@@ -57,7 +57,7 @@ public final class Json {
         }
     }
 
-    public static void field(JsonGenerator json, String name, Object value) throws IOException {
+    private static void field(JsonGenerator json, String name, Object value) throws IOException {
         json.writeFieldName(name);
         write(json, value);
     }
