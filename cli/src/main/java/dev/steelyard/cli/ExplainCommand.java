@@ -28,7 +28,7 @@ final class ExplainCommand extends FileCommand {
     @Option(names = "--format", paramLabel = "text|jsonl", description = "For people (the default), or for programs.")
     Format format = Format.TEXT;
 
-    @Option(names = "--key", description = "Only this key's rows.")
+    @Option(names = "--key", paramLabel = "KEY", description = "Only this key's rows.")
     @Nullable
     String key;
 

@@ -60,7 +60,17 @@ abstract class FileCommand implements Task {
             OutputStream summaryOut = files.open("--summary", summaryFile, OutputStream.nullOutputStream());
             OutputStream rejectsOut = files.open("--rejects", rejectsFile, OutputStream.nullOutputStream());
             openMore(plan, files);
-            Summary summary = read(prepare(plan, out, FewRejections.alsoTo(rejectsOut, rejectsFile, console)), console);
+            Summary summary;
+            try {
+                summary = read(prepare(plan, out, FewRejections.alsoTo(rejectsOut, rejectsFile, console)), console);
+            } catch (IOException e) {
+                if (ClosedPipe.caused(e)) {
+                    files.drafted()
+                            .forEach(each ->
+                                    console.say("The pipe was closed before the end, so " + each + " is not written."));
+                }
+                throw e;
+            }
             summary.lines().forEach(console::say);
             Json.writePretty(summary.fields(), summaryOut);
             writeMore(summary, console);

@@ -65,6 +65,11 @@ final class OutputFiles implements AutoCloseable {
         return stream;
     }
 
+    /** The files that are written only if they are kept. */
+    List<Path> drafted() {
+        return drafts.stream().map(Draft::asked).toList();
+    }
+
     /** Puts every file in its place. */
     void keep() throws IOException {
         keepAllBut(null);

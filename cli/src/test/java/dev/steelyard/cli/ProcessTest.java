@@ -73,6 +73,13 @@ class ProcessTest {
     }
 
     @Test
+    void aClosedPipeNamesTheFilesThatItCost() throws Exception {
+        Process process = run("rows", "--summary", "summary.json").start();
+        process.getInputStream().close();
+        assertThat(errors(process, 0)).contains("summary.json is not written");
+    }
+
+    @Test
     void aFullDiskIsAnError() throws Exception {
         assertThat(errors(run("rows").redirectOutput(new File("/dev/full")).start(), 1))
                 .contains("No space left");

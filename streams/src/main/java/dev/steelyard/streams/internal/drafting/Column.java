@@ -122,6 +122,12 @@ final class Column {
         return sorted.length == 0 ? Double.NaN : sorted[(int) (share * sorted.length)];
     }
 
+    /** Takes a cell to be a marker. */
+    void mark(int row) {
+        markers.add(Double.isNaN(numbers[row]) ? Yaml.text(cells.get(row).strip()) : Markers.spelling(numbers[row]));
+        numbers[row] = Double.NaN;
+    }
+
     /** Notes the markers, and counts their cells. */
     private long takeOutMarkers() {
         DoubleSummaryStatistics rest =
@@ -131,8 +137,7 @@ final class Column {
             double number = numbers[row];
             String cell = cells.get(row).strip();
             if (Double.isNaN(number) ? Markers.isUsual(cell) : isFar(number, rest)) {
-                markers.add(Double.isNaN(number) ? Yaml.text(cell) : Markers.spelling(number));
-                numbers[row] = Double.NaN;
+                mark(row);
                 count++;
             }
         }

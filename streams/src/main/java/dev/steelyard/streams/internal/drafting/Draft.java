@@ -6,13 +6,16 @@ import dev.steelyard.streams.internal.files.Summary;
 import dev.steelyard.streams.internal.job.Plan;
 import dev.steelyard.streams.internal.output.Sink;
 import dev.steelyard.streams.internal.rows.DecimalMark;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A job for a file, guessed from its first rows.
@@ -22,6 +25,7 @@ import java.util.stream.Collectors;
  */
 public record Draft(String job, List<String> account) {
     private static final int MOST_LISTED = 20;
+    private static final int REJECTIONS_NAMED = 3;
 
     /** Reads a bounded sample of the input. Its name helps to tell its format. */
     public static Draft of(String name, InputStream input) throws IOException {
@@ -42,7 +46,7 @@ public record Draft(String job, List<String> account) {
         account.addAll(model.guesses);
         account.addAll(leftOut(roles, "").lines().toList());
         account.add(sample.isWholeFile ? "A run of this job gives:" : "On the first rows, a run of this job gives:");
-        run(job, sample).lines().forEach(line -> account.add("  " + line));
+        run(job, sample).forEach(line -> account.add("  " + line));
         doubts.forEach(doubt -> account.add("Warning: " + doubt));
         return new Draft(job, account);
     }
@@ -120,9 +124,17 @@ public record Draft(String job, List<String> account) {
                 .collect(Collectors.joining());
     }
 
-    private static Summary run(String job, Sample sample) throws IOException {
-        OutputStream nowhere = OutputStream.nullOutputStream();
-        return new FileRun(Plan.of(Job.parse(job)), Sink.text(nowhere, any -> ""), Sink.text(nowhere, any -> ""))
+    /** The first few rejections, and the summary. */
+    private static List<String> run(String job, Sample sample) throws IOException {
+        ByteArrayOutputStream rejections = new ByteArrayOutputStream();
+        Summary summary = new FileRun(
+                        Plan.of(Job.parse(job)),
+                        Sink.text(OutputStream.nullOutputStream(), any -> ""),
+                        Sink.text(rejections, rejection -> rejection + "\n"))
                 .over(sample.name(), sample.bytes());
+        return Stream.concat(
+                        rejections.toString(StandardCharsets.UTF_8).lines().limit(REJECTIONS_NAMED),
+                        summary.lines().stream())
+                .toList();
     }
 }

@@ -132,7 +132,7 @@ final class ModelText {
             parts.forEach(part -> lines.add("    - " + motion(part)));
         }
         lines.add("# sd is the noise of a reading" + (roles.latLon ? ", in metres" : "")
-                + ". It and q are the most likely values; steelyard fit gives their errors.");
+                + ". It and q are near the most likely values; steelyard fit finds those, and their errors.");
         lines.add("sensors:");
         for (Part part : parts) {
             Noise noise = part.noise;

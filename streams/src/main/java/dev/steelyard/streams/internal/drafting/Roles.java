@@ -54,7 +54,11 @@ final class Roles {
             clocks.stream()
                     .filter(clock -> clock.column().isNumeric())
                     .reduce((first, last) -> last)
-                    .ifPresent(clocks::remove);
+                    .ifPresent(clock -> {
+                        clocks.remove(clock);
+                        doubts.add("No other column has numbers, so " + clock.column().yaml
+                                + " is filtered, though it looks like a time.");
+                    });
         }
         times = clocks.stream()
                 .filter(clock -> isTheTime(clock, clocks.size() == 1))
@@ -71,6 +75,9 @@ final class Roles {
         List<Column> usable = usable(rest);
         List<Column> fix = fixIn(usable);
         latLon = !fix.isEmpty();
+        if (latLon) {
+            markLostFixes(fix.get(0), fix.get(1));
+        }
         List<Column> position = latLon ? fix : positionIn(usable);
         readings = position.isEmpty() ? usable.stream().limit(MOST_READINGS).toList() : position;
         usable.stream()
@@ -231,6 +238,23 @@ final class Roles {
                 .distinct()
                 .toList();
         return fix.size() == 2 ? fix : List.of();
+    }
+
+    // A receiver with no fix often writes 0, 0.
+    private static void markLostFixes(Column latitude, Column longitude) {
+        boolean elsewhere = Stream.of(latitude, longitude)
+                .anyMatch(column -> column.values()
+                                .map(Math::abs)
+                                .filter(size -> size > 0)
+                                .min()
+                                .orElse(0)
+                        > 1);
+        for (int row = 0; elsewhere && row < latitude.numbers.length; row++) {
+            if (latitude.numbers[row] == 0 && longitude.numbers[row] == 0) {
+                latitude.mark(row);
+                longitude.mark(row);
+            }
+        }
     }
 
     private static List<Column> positionIn(List<Column> columns) {

@@ -110,10 +110,10 @@ final class Sample {
                 .forEach(name -> doubts.add(
                         "Several columns are named " + Yaml.text(name) + ", so all are left out: rename them."));
         if (names.contains("column1")
-                && lines.get(0).matches("[^\\d]*,[^\\d]*")
-                && !lines.get(0).contains("column1")) {
+                && lines.get(0).matches("\\D*+")
+                && lines.get(0).strip().split("[, ]", 2).length == 2) {
             doubts.add(
-                    "The first line has fewer names than the rows have cells, so it is not taken as the header. If the rows have decimal commas, separate their cells by semicolons.");
+                    "The first line has fewer names than the rows have cells, so it is not taken as the header. If the rows have decimal commas or spaces in numbers, separate their cells by semicolons.");
         }
     }
 

@@ -39,6 +39,8 @@ record Times(Column column, Evidence evidence, String setting, List<String> doub
     // Seconds since 1970 reach this in the year 5138, and milliseconds passed it in 1973.
     private static final double LARGEST_SECONDS = 1e11;
     private static final int CELLS_TRIED = 20;
+    private static final int MONTHS = 12;
+    private static final Pattern FIRST_OF_A_MONTH = Pattern.compile("(0?\\d|1[0-2])\\.0?1\\.\\d{4}");
     private static final List<String> FORMATS = Stream.concat(
                     Stream.of("d/M/yyyy M/d/yyyy d-M-yyyy M-d-yyyy M.d.yyyy d/M/yy M/d/yy yy/M/d".split(" ")),
                     Stream.of("d-M-yy M-d-yy yy-M-d d.M.yy d-MMM-yy yyyyMMdd".split(" ")))
@@ -74,7 +76,9 @@ record Times(Column column, Evidence evidence, String setting, List<String> doub
         }
         boolean named = column.isCalled(NAMES + " " + CALENDAR);
         if (!column.isNumeric()) {
-            return read(column, Evidence.DATES, "", Clock.inUnits(0)).or(() -> formatted(column));
+            return read(column, Evidence.DATES, "", Clock.inUnits(0))
+                    .map(Times::doubtingDayFirst)
+                    .or(() -> formatted(column));
         }
         // Any eight digits may happen to spell a date.
         Optional<Times> dates = (named || isFirst) && column.isMostly(RECENT) ? formatted(column) : Optional.empty();
@@ -106,6 +110,13 @@ record Times(Column column, Evidence evidence, String setting, List<String> doub
                 ? doubting("The times may be a spreadsheet's day numbers, from " + DAY_ZERO.plusDays((long) start)
                         + ". They are read as they stand, so a day would take the second's place in rates, noise"
                         + " densities, --every, input.window and input.expire.")
+                : this;
+    }
+
+    private Times doubtingDayFirst() {
+        return column.isMostly(FIRST_OF_A_MONTH) && column.distinct() > MONTHS
+                ? doubting(
+                        "The dates are read with the day first, so all are in January. If they are monthly, set input.timeFormat to M.d.yyyy.")
                 : this;
     }
 

@@ -93,6 +93,7 @@ public final class FileRun {
                 rejections.write(rejection);
             }
         }
+        summary.doubt(rows.doubts());
         for (Map.Entry<String, Track> track : store.tracks().entrySet()) {
             Iterator<Estimate> ahead = forecasts == 0
                     ? Collections.emptyIterator()

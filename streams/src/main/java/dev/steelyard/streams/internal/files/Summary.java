@@ -9,6 +9,7 @@ import dev.steelyard.filters.internal.Figures;
 import dev.steelyard.models.internal.Matrices;
 import dev.steelyard.streams.internal.job.FilterPlan;
 import dev.steelyard.streams.internal.job.Plan;
+import dev.steelyard.streams.internal.rows.Clock;
 import dev.steelyard.streams.internal.rows.Field;
 import dev.steelyard.streams.internal.rows.Markers;
 import dev.steelyard.streams.internal.rows.Row;
@@ -45,7 +46,8 @@ public final class Summary {
     private final Set<String> told = new HashSet<>();
     private boolean isScore;
     private long restarts;
-    private boolean timesLookLikeDates = true;
+    private final List<String> timeLookalikes;
+    private final List<String> doubts = new ArrayList<>();
     private long rows;
     private double logLikelihood;
 
@@ -56,6 +58,7 @@ public final class Summary {
                 plan.inference() instanceof FilterPlan filter ? filter.model().angles() : Set.of());
         learnt = plan.inference() instanceof FilterPlan filter && filter.learnsNoise() ? new Learnt(filter) : null;
         neverSeen = new LinkedHashSet<>(plan.fields().all());
+        timeLookalikes = new ArrayList<>(plan.input().clock().lookalikes());
     }
 
     void add(Verdict verdict) {
@@ -70,6 +73,10 @@ public final class Summary {
     void add(String field, Object value, List<String> toldWarnings) {
         added.put(field, value);
         told.addAll(toldWarnings);
+    }
+
+    void doubt(List<String> aboutTheRows) {
+        doubts.addAll(aboutTheRows);
     }
 
     void countForecast() {
@@ -165,7 +172,9 @@ public final class Summary {
         logLikelihood += result.logLikelihood;
         isScore = result.isScore;
         restarts += result.extras.containsKey("restarted") ? 1 : 0;
-        timesLookLikeDates = timesLookLikeDates && plan.input().clock().takesForNumber(estimate.time());
+        if (!timeLookalikes.isEmpty()) {
+            timeLookalikes.removeIf(format -> !Clock.looksLike(estimate.time(), format));
+        }
         for (Update update : result.updates) {
             innovations.add(estimate.key(), update);
             if (update.eta() != 1 || etas.containsKey(update.sensor().name())) {
@@ -225,10 +234,11 @@ public final class Summary {
 
     /** The warnings that came of single rows and fields, and not of the tests on all the innovations. */
     public List<String> inputWarnings() {
-        List<String> warnings = new ArrayList<>();
-        if (timesLookLikeDates && !keys.isEmpty()) {
+        List<String> warnings = new ArrayList<>(doubts);
+        if (!timeLookalikes.isEmpty() && !keys.isEmpty()) {
             warnings.add(
-                    "The times look like dates, but are read as seconds: for dates, set input.timeFormat to yyyyMMdd or yyyyMM.");
+                    "The times look like dates or times of day, but are read as seconds. If they are not seconds, set input.timeFormat to "
+                            + String.join(" or ", timeLookalikes) + ".");
         }
         if (!keys.isEmpty()) {
             neverSeen.forEach(field -> warnings.add("No row has a value for the field " + field.name() + "."));

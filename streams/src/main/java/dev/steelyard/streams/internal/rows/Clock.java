@@ -14,7 +14,10 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +31,11 @@ public final class Clock {
     // Whole seconds are exact in a double up to here.
     private static final double LARGEST_SECONDS = 0x1p53;
     private static final Instant SIMULATED_START = Instant.parse("2000-01-01T00:00:00Z");
-    private static final Pattern COMPACT_DATE =
-            Pattern.compile("(1[89]|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])?");
+    private static final Map<String, Pattern> LOOKALIKES = Map.of(
+            "yyyyMMdd", Pattern.compile("(1[89]|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])"),
+            "yyyyMM", Pattern.compile("(1[89]|20)\\d\\d(0[1-9]|1[0-2])"),
+            "yyyy.MM", Pattern.compile("(1[89]|20)\\d\\d\\.(0[1-9]|1[0-2])"),
+            "HHmmss", Pattern.compile("([01]\\d|2[0-3])[0-5]\\d[0-5]\\d"));
     private static final double[] STEPS = {1, 60, 3600, 86_400};
     private static final ChronoField[] PARTS_OF_A_DATE = {
         ChronoField.YEAR, ChronoField.MONTH_OF_YEAR, ChronoField.DAY_OF_MONTH, ChronoField.DAY_OF_YEAR
@@ -83,7 +89,9 @@ public final class Clock {
         } catch (DateTimeException e) {
             throw new IllegalArgumentException(
                     field.name() + " is " + Row.quote(text) + ", which "
-                            + (format == null ? e.getMessage() : "is not a time in the job's timeFormat"),
+                            + (format == null
+                                    ? e.getMessage()
+                                    : "is not a time in the job's timeFormat, where letter case matters, as in yyyy-MM-dd HH:mm:ss"),
                     e);
         }
     }
@@ -109,9 +117,16 @@ public final class Clock {
         return format == null ? instant.toString() : format.format(instant.atZone(ZoneOffset.UTC));
     }
 
-    /** Whether the text, such as 20240314, looks like a date and would be read as a number. */
-    public boolean takesForNumber(String text) {
-        return format == null && COMPACT_DATE.matcher(text).matches();
+    /** The formats whose times, such as 20240314, would be read as numbers. */
+    public List<String> lookalikes() {
+        return format == null && unitDigits == 0
+                ? LOOKALIKES.keySet().stream().sorted().toList()
+                : List.of();
+    }
+
+    /** Whether a text could be in one of those formats. */
+    public static boolean looksLike(String text, String lookalike) {
+        return Objects.requireNonNull(LOOKALIKES.get(lookalike)).matcher(text).matches();
     }
 
     /** The shortest of a second, a minute, an hour and a day that shows in the text. */

@@ -71,7 +71,16 @@ public final class CsvRows implements Rows {
         return null;
     }
 
+    @Override
+    public List<String> doubts() {
+        return decimalMark.doubts();
+    }
+
     private Row decode(long line, String text, List<String> cells, int filled) throws IOException {
+        if (header.isReorderedIn(cells, columns)) {
+            throw new IOException(
+                    "line " + line + " is the header again, in another order: give each table a file of its own");
+        }
         Row row = new Row(columns.length, line, () -> text);
         int width = header.names().size();
         if (text.indexOf('"') >= 0 && header.delimiter().endsInQuotes(text)) {

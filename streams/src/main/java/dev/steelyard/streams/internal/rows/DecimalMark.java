@@ -21,8 +21,8 @@ public final class DecimalMark {
     private final boolean semicolons;
     private boolean sawComma;
 
-    // Between semicolons, the fields that have held a number like 991, and like 1.036.
-    private final Set<String> hundreds = new HashSet<>();
+    // Between semicolons, the fields that have held a number like 991 or 1.000.120, and like 1.036.
+    private final Set<String> wholes = new HashSet<>();
     private final Set<String> thousands = new HashSet<>();
     private boolean sawPoint;
     /** The doubt about an earlier 1.234, which a decimal comma later in the file would raise. */
@@ -71,6 +71,14 @@ public final class DecimalMark {
         return decimal ? cell.replace(".", "").replace(',', '.') : groups ? cell.replace(",", "") : cell;
     }
 
+    /** Between semicolons, whether all points so far might as well group thousands. */
+    List<String> doubts() {
+        return sawPoint || thousands.isEmpty()
+                ? List.of()
+                : List.of("Every point has three digits after it, and is read as a decimal one. If it groups thousands,"
+                        + " set input.decimal to comma; if not, to point.");
+    }
+
     /** With a hyphen for a minus sign, and no spaces or apostrophes between thousands. */
     static String plain(String cell) {
         String signed = cell.replace(MINUS_SIGN, '-');
@@ -87,13 +95,13 @@ public final class DecimalMark {
     // Together, and with no point that is surely decimal, they are more likely to be 991 and 1036.
     private void requireNoLeap(String name, String cell) {
         if (POINT_GROUPS.matcher(cell).matches()) {
-            thousands.add(name);
+            (cell.indexOf('.') == cell.lastIndexOf('.') ? thousands : wholes).add(name);
         } else if (cell.indexOf('.') >= 0 && !Double.isNaN(Numbers.parse(cell))) {
             sawPoint = true;
         } else if (cell.length() == 3 && Numbers.isWhole(cell)) {
-            hundreds.add(name);
+            wholes.add(name);
         }
-        if (!sawPoint && hundreds.contains(name) && thousands.contains(name)) {
+        if (!sawPoint && wholes.contains(name) && thousands.contains(name)) {
             throw cell.indexOf('.') < 0 && doubt != null ? doubt : ambiguous(name, cell);
         }
     }

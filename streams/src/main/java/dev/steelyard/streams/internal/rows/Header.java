@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -74,6 +75,15 @@ record Header(Delimiter delimiter, List<String> names) {
             throw new JobException("the header has " + columns.size() + " columns named " + field.name());
         }
         return columns.get(0);
+    }
+
+    /** Whether a row has the same names, with some of these columns moved. */
+    boolean isReorderedIn(List<String> cells, int[] columns) {
+        return cells.size() >= names.size()
+                && !cells.get(0).isEmpty()
+                && names.contains(cells.get(0))
+                && Set.copyOf(cells).containsAll(names)
+                && IntStream.of(columns).anyMatch(column -> !cells.get(column).equals(names.get(column)));
     }
 
     private static Header bestReading(Lines.Line line, List<Field> wanted, DecimalMark.Setting decimal)

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the wanted fields out of a JSON object in one pass, keeping the digits of numbers as they are. */
@@ -23,6 +24,8 @@ public final class JsonDecoder {
             .streamReadConstraints(
                     StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
             .build();
+
+    private static final Pattern BETWEEN_STEPS = Pattern.compile("\\.|(?=\\[\\d+])");
 
     private final Node root = new Node();
     private final List<Field> wanted;
@@ -35,6 +38,19 @@ public final class JsonDecoder {
         Node child(String name) {
             return children.computeIfAbsent(name, unseen -> new Node());
         }
+
+        /** A name such as pm2.5 takes as many steps as the path that it spells. */
+        @Nullable
+        Node find(String name) {
+            if (name.indexOf('.') < 0 && name.indexOf('[') < 0) {
+                return children.get(name);
+            }
+            Node node = this;
+            for (String step : BETWEEN_STEPS.split(name, -1)) {
+                node = node == null ? null : node.children.get(step);
+            }
+            return node;
+        }
     }
 
     /** For these fields. One such as gps.fix[0] is both a path and, as in a row that was CSV, a plain name. */
@@ -42,13 +58,10 @@ public final class JsonDecoder {
         wanted = fields.all();
         for (Field field : wanted) {
             Node node = root;
-            for (String step : field.name().split("\\.|(?=\\[\\d+])", -1)) {
+            for (String step : BETWEEN_STEPS.split(field.name(), -1)) {
                 node = node.child(step);
             }
             node.fields.add(field);
-            if (!root.child(field.name()).fields.contains(field)) {
-                root.child(field.name()).fields.add(field);
-            }
         }
     }
 
@@ -110,7 +123,7 @@ public final class JsonDecoder {
         if (token == JsonToken.START_OBJECT) {
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                 parser.nextToken();
-                read(parser, node.children.get(name), row);
+                read(parser, node.find(name), row);
             }
         } else if (token == JsonToken.START_ARRAY) {
             for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index++) {

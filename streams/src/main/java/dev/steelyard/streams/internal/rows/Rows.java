@@ -11,6 +11,11 @@ public interface Rows {
     @Nullable
     Row next() throws IOException;
 
+    /** What may have been misread in the rows so far, in sentences. */
+    default List<String> doubts() {
+        return List.of();
+    }
+
     /** Whether a file is JSON: by its name or, failing that, by how it starts. */
     static boolean isJson(String name, Lines lines) throws IOException {
         if (lines.startsWith(JsonDocument.START)) {
