@@ -25,8 +25,8 @@ public final class FilterStep {
     }
 
     /**
-     * Filters readings: JSON as bytes or text, Avro records, or objects that Jackson can write. If the job takes the
-     * record's key, and you have changed that, repartition first.
+     * Filters readings: JSON as bytes or text, Avro records, estimates, or objects that Jackson can write. If the job
+     * takes the record's key, and you have changed that, repartition first.
      *
      * @param name of the store, and the start of the step's other names: it must stay the same for beliefs to be kept
      */
@@ -53,7 +53,7 @@ public final class FilterStep {
     }
 
     private static byte @Nullable [] bytes(@Nullable Object value) {
-        return value == null ? null : JsonValues.of(value);
+        return value == null ? null : value instanceof Estimate estimate ? estimate.json : JsonValues.of(value);
     }
 
     private static @Nullable String text(byte @Nullable [] bytes) {

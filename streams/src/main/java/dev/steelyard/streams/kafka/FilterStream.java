@@ -85,7 +85,7 @@ public final class FilterStream implements AutoCloseable {
         }
         Throwable cause = failure;
         if (cause != null) {
-            throw Cluster.failure("the stream stopped", cause, settings);
+            throw Preflight.stopped(cause, settings);
         }
     }
 

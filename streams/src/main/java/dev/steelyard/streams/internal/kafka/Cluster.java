@@ -106,6 +106,17 @@ public final class Cluster implements AutoCloseable {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
+    /** The topics in which a group has committed offsets. */
+    Set<String> topicsReadBy(String group) throws IOException {
+        return await(
+                        admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata(),
+                        GroupIdNotFoundException.class)
+                .stream()
+                .flatMap(offsets -> offsets.keySet().stream())
+                .map(TopicPartition::topic)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
     /** A topic's settings, or those that it would get if it were created with these. None if they may not be read. */
     Map<String, String> settingsOf(String topic, Map<String, String> ifNew) throws IOException {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);

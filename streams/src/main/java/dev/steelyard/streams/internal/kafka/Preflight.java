@@ -6,6 +6,7 @@ import dev.steelyard.streams.internal.rows.Row;
 import dev.steelyard.streams.internal.tracks.Tracker;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,14 @@ public final class Preflight {
         changelog = JobTopology.changelog(application);
     }
 
+    /** Why a running stream stopped. Kafka's own advice on added partitions is a reset, which would delete the beliefs. */
+    public static IOException stopped(Throwable cause, Map<String, ?> settings) {
+        return Row.firstLine(Cluster.rootOf(cause)).contains("has invalid partitions")
+                ? new IOException(
+                        "the stream stopped: the input has gained partitions, so keys have moved: " + AFRESH, cause)
+                : Cluster.failure("the stream stopped", cause, settings);
+    }
+
     static String cannotGoOn(String key, IllegalArgumentException cause) {
         return "the stored key " + Row.quote(key) + " cannot go on, because " + cause.getMessage()
                 + ". Go back to the old job, or " + AFRESH;
@@ -57,6 +66,7 @@ public final class Preflight {
             partitions = Math.max(partitions, count);
         }
         checkOtherInstances(inputs);
+        checkEarlierInputs(inputs);
         Tracker tracker = new Tracker(plan);
         checkStoredTracks(tracker, partitions);
         Map<String, String> internal = new HashMap<>();
@@ -90,6 +100,16 @@ public final class Preflight {
         }
     }
 
+    // The default id comes from the output, so two fleets with one output would share their beliefs.
+    private void checkEarlierInputs(List<String> inputs) throws IOException {
+        Set<String> earlier = cluster.topicsReadBy(application);
+        earlier.remove(JobTopology.repartition(application));
+        if (!earlier.isEmpty() && Collections.disjoint(earlier, inputs)) {
+            throw new JobException("the beliefs of " + application + " come from " + earlier + ": " + AFRESH
+                    + " or, to go on with them on " + inputs + ", delete the consumer group " + application);
+        }
+    }
+
     // All of an application's tracks have one layout, so one of them tells it.
     private void checkStoredTracks(Tracker tracker, int partitions) throws IOException {
         List<TopicPartition> stored = cluster.partitions(changelog);
@@ -97,7 +117,7 @@ public final class Preflight {
             return;
         }
         if (stored.size() != partitions) {
-            throw new IOException("the input now has " + partitions + " partitions, but the beliefs of " + application
+            throw new JobException("the input now has " + partitions + " partitions, but the beliefs of " + application
                     + " are stored in " + stored.size() + ", so keys have moved: " + AFRESH);
         }
         Optional<ConsumerRecord<byte[], byte[]>> track =
