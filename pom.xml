@@ -28,6 +28,8 @@
   </modules>
 
   <properties>
+    <!-- Short tests end before the optimising compiler has paid for itself. -->
+    <test.jit>1</test.jit>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- True in the modules that are not libraries. -->
@@ -142,6 +144,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- While one test waits for a broker, another computes. -->
+            <forkCount>2</forkCount>
+            <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=${test.jit}</argLine>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>

@@ -13,6 +13,7 @@
   <description>Which filter is better: comparisons, reports, and speed benchmarks against peers.</description>
 
   <properties>
+    <test.jit>4</test.jit>
     <module.name>dev.steelyard.bench</module.name>
   </properties>
 

@@ -13,6 +13,7 @@
   <description>Inference: Kalman, Normal-Inverse-Wishart and particle filters.</description>
 
   <properties>
+    <test.jit>4</test.jit>
     <module.name>dev.steelyard.filters</module.name>
   </properties>
 

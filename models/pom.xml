@@ -13,6 +13,7 @@
   <description>What a system is: motions, sensors, priors and simulation.</description>
 
   <properties>
+    <test.jit>4</test.jit>
     <module.name>dev.steelyard.models</module.name>
   </properties>
 

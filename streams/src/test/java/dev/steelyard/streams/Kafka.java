@@ -37,6 +37,7 @@ final class Kafka implements BeforeAllCallback {
             implements AutoCloseable {
         @Override
         public void close() throws IOException {
+            running = null;
             producer.close();
             broker.close();
             Utils.delete(folder.toFile());
