@@ -19,8 +19,7 @@ import java.util.stream.Stream;
 public final class KafkaTable {
     static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
     private static final String FEW = "thousand";
-    private static final String MANY = "million";
-    private static final int MILLION = 1_000_000;
+    private static final int[] MORE_KEYS = {100_000, 1_000_000};
 
     private KafkaTable() {}
 
@@ -52,12 +51,17 @@ public final class KafkaTable {
     // The cases take turns, after a round that warms the JIT, and each is compared with its own round's peer.
     private static void throughput(Testbed testbed, int rounds) throws Exception {
         testbed.fill(FEW, 0, Throughput.RECORDS, 1000);
-        testbed.fill(MANY, 0, Throughput.RECORDS, MILLION);
         Throughput throughput = new Throughput(testbed);
         Map<String, Callable<Double>> cases = new LinkedHashMap<>();
         cases.put("bytes passed through", () -> throughput.ofPassThrough(FEW));
-        cases.put("Kalman, 1,000 keys", () -> throughput.ofJob(Testbed.KALMAN, FEW, MILLION / 10));
-        cases.put("Kalman, 1,000,000 keys", () -> throughput.ofJob(Testbed.KALMAN, MANY, MILLION));
+        cases.put("Kalman, 1,000 keys", () -> throughput.ofJob(Testbed.KALMAN, FEW, 100_000));
+        for (int keys : MORE_KEYS) {
+            String topic = "keys" + keys;
+            testbed.fill(topic, 0, Throughput.RECORDS, keys);
+            cases.put(
+                    String.format(Locale.ROOT, "Kalman, %,d keys", keys),
+                    () -> throughput.ofJob(Testbed.KALMAN, topic, keys));
+        }
         cases.put("1,000 particles, 1,000 keys", () -> throughput.ofJob("particle", FEW, 5000));
         List<double[]> rates = new ArrayList<>();
         for (int round = 0; round <= rounds; round++) {
