@@ -18,8 +18,9 @@ import java.util.stream.Stream;
 /** Prints the manual's Kafka figures. The broker, the stream and the measuring share one process and its cores. */
 public final class KafkaTable {
     static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
-    private static final String FEW = "thousand";
-    private static final int[] MORE_KEYS = {100_000, 1_000_000};
+    private static final int FEW_KEYS = 1000;
+    private static final int[] KEY_COUNTS = {FEW_KEYS, 100_000, 1_000_000};
+    private static final int LEAST_WARMING = 100_000;
 
     private KafkaTable() {}
 
@@ -50,19 +51,16 @@ public final class KafkaTable {
 
     // The cases take turns, after a round that warms the JIT, and each is compared with its own round's peer.
     private static void throughput(Testbed testbed, int rounds) throws Exception {
-        testbed.fill(FEW, 0, Throughput.RECORDS, 1000);
         Throughput throughput = new Throughput(testbed);
         Map<String, Callable<Double>> cases = new LinkedHashMap<>();
-        cases.put("bytes passed through", () -> throughput.ofPassThrough(FEW));
-        cases.put("Kalman, 1,000 keys", () -> throughput.ofJob(Testbed.KALMAN, FEW, 100_000));
-        for (int keys : MORE_KEYS) {
-            String topic = "keys" + keys;
-            testbed.fill(topic, 0, Throughput.RECORDS, keys);
+        cases.put("bytes passed through", () -> throughput.ofPassThrough(topic(FEW_KEYS)));
+        for (int keys : KEY_COUNTS) {
+            testbed.fill(topic(keys), 0, Throughput.RECORDS, keys);
             cases.put(
                     String.format(Locale.ROOT, "Kalman, %,d keys", keys),
-                    () -> throughput.ofJob(Testbed.KALMAN, topic, keys));
+                    () -> throughput.ofJob(Testbed.KALMAN, topic(keys), Math.max(keys, LEAST_WARMING)));
         }
-        cases.put("1,000 particles, 1,000 keys", () -> throughput.ofJob("particle", FEW, 5000));
+        cases.put("1,000 particles, 1,000 keys", () -> throughput.ofJob("particle", topic(FEW_KEYS), 5000));
         List<double[]> rates = new ArrayList<>();
         for (int round = 0; round <= rounds; round++) {
             DoubleStream.Builder each = DoubleStream.builder();
@@ -88,6 +86,10 @@ public final class KafkaTable {
                     "| %s | %,.0f | %.1f%% +- %.1f |%n",
                     names.get(i), rate, mean, Math.sqrt(squares / rounds / (rounds - 1)));
         }
+    }
+
+    private static String topic(int keys) {
+        return "keys" + keys;
     }
 
     private static void latency(Testbed testbed) throws IOException {
