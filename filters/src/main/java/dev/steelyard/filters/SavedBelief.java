@@ -10,6 +10,8 @@ import dev.steelyard.filters.internal.noise.LearningRateBank;
 import dev.steelyard.filters.internal.shadow.ShadowTrack;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The bytes of a belief. The format is described in docs/reference/formats.md. */
 final class SavedBelief {
@@ -44,15 +46,10 @@ final class SavedBelief {
     }
 
     private static Belief readParts(ByteBuffer bytes, int version, BeliefLayout layout, Engine engine) {
-        String description = new String(Bytes.getSized(bytes), StandardCharsets.UTF_8);
-        // What was saved under a fixed eta goes on under one that is chosen online.
-        LearningRateBank adopting = engine instanceof LearningRateBank bank
-                        && new BeliefLayout(layout.model, bank.inner()).description.equals(description)
-                ? bank
-                : null;
-        if (adopting == null) {
-            layout.requireSame(description);
-        }
+        byte[] description = Bytes.getSized(bytes);
+        LearningRateBank adopting = Arrays.equals(description, layout.savedDescription)
+                ? null
+                : adopterOf(new String(description, StandardCharsets.UTF_8), layout, engine);
         int size = layout.model.states().size();
         Belief belief = new Belief(layout, new Gaussian(size), bytes.getLong());
         int phase = bytes.getInt();
@@ -77,5 +74,15 @@ final class SavedBelief {
         int undetermined = version > 1 ? bytes.getInt() : 0;
         belief.undetermined = undetermined == 0 ? null : Diffuse.read(bytes, undetermined, size);
         return belief;
+    }
+
+    // What was saved under a fixed eta goes on under one that is chosen online. No other layout does.
+    private static @Nullable LearningRateBank adopterOf(String description, BeliefLayout layout, Engine engine) {
+        if (engine instanceof LearningRateBank bank
+                && new BeliefLayout(layout.model, bank.inner()).description.equals(description)) {
+            return bank;
+        }
+        layout.requireSame(description);
+        return null;
     }
 }

@@ -64,8 +64,9 @@ public final class Bytes {
     }
 
     public static void get(ByteBuffer from, double[] values) {
-        from.asDoubleBuffer().get(values);
-        from.position(from.position() + values.length * Double.BYTES);
+        for (int i = 0; i < values.length; i++) {
+            values[i] = from.getDouble();
+        }
     }
 
     public static double[] getDoubles(ByteBuffer from, int length) {

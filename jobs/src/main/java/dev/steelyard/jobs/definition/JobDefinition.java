@@ -109,8 +109,11 @@ public record JobDefinition(
 
     /** The only input, or that of a topic. */
     public Input inputOf(String topic) {
+        if (inputs.size() == 1) {
+            return input();
+        }
         for (Input input : inputs) {
-            if (inputs.size() == 1 || input.topic().equals(topic)) {
+            if (input.topic().equals(topic)) {
                 return input;
             }
         }

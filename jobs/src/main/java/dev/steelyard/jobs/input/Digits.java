@@ -12,8 +12,8 @@ import java.util.stream.LongStream;
  * times as long, so numbers from 0.001 to 10 million are done here, exactly and in whole numbers.
  */
 public final class Digits {
-    /** The most bytes that a number takes. */
-    public static final int LONGEST = 24;
+    /** The room that a number needs, of which it may leave some unused. */
+    public static final int LONGEST = 25;
 
     private static final int FRACTION_BITS = 52;
     private static final int EXPONENT_BIAS = 1075;
@@ -24,6 +24,8 @@ public final class Digits {
     private static final double LOG10_OF_2 = Math.log10(2);
 
     private static final long TENS_8 = 100_000_000;
+    private static final long TENS_16 = TENS_8 * TENS_8;
+    private static final long ZEROS = 0x3030303030303030L;
     private static final VarHandle EIGHT_BYTES =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -32,11 +34,11 @@ public final class Digits {
     /** Writes a finite number as ASCII, and returns where it ends. */
     public static int write(double value, byte[] into, int start) {
         long bits = Double.doubleToRawLongBits(value);
-        long fraction = bits & ((1L << FRACTION_BITS) - 1);
+        long mantissa = bits & ((1L << FRACTION_BITS) - 1);
         double size = Math.abs(value);
         int at = start;
         // Below a power of two the doubles are closer together, which the library allows for.
-        if (size != 0 && (size < 1e-3 || size >= 1e7 || fraction == 0)) {
+        if (size != 0 && (size < 1e-3 || size >= 1e7 || mantissa == 0)) {
             byte[] text = NumberOutput.toString(value, true).getBytes(StandardCharsets.ISO_8859_1);
             System.arraycopy(text, 0, into, at, text.length);
             return at + text.length;
@@ -45,12 +47,14 @@ public final class Digits {
             into[at++] = '-';
         }
         if (size == 0) {
-            return plain(0, 1, into, at);
+            return fraction(0, 1, into, whole(0, into, at));
         }
         // size = c / 2^halvings. At so many places, a step between doubles is from 1 to 10 units.
         int halvings = EXPONENT_BIAS - (int) (Double.doubleToRawLongBits(size) >>> FRACTION_BITS);
         int places = (int) (halvings * LOG10_OF_2) + 1;
-        return plain(shortest(fraction | (1L << FRACTION_BITS), halvings, places), places, into, at);
+        long units = shortest(mantissa | (1L << FRACTION_BITS), halvings, places);
+        int whole = (int) size;
+        return fraction(whole == 0 ? units : units - whole * TENS[places], places, into, whole(whole, into, at));
     }
 
     /** The roundest number of units that is nearer to c than to its neighbours. A tie goes to an even c. */
@@ -73,33 +77,28 @@ public final class Digits {
         return low << -shift == 0 ? whole : whole | 1;
     }
 
-    /** units / 10^places, with a digit on each side of the point and no other zeros at the ends. */
-    private static int plain(long units, int places, byte[] into, int start) {
-        long whole = places < TENS.length ? units / TENS[places] : 0;
-        int length = 1;
-        while (whole >= TENS[length]) {
-            length++;
-        }
-        int point = start + length;
-        fill(whole, into, start, point);
-        into[point] = '.';
-        int end = point + 1 + places;
-        fill(whole == 0 ? units : units - whole * TENS[places], into, point + 1, end);
-        while (end > point + 2 && into[end - 1] == '0') {
-            end--;
-        }
-        return end;
+    /** The digits before the point, and the point. */
+    private static int whole(int number, byte[] into, int start) {
+        long digits = eightDigits(number);
+        int zeros = Long.numberOfTrailingZeros(digits | (1L << 56)) / 8;
+        EIGHT_BYTES.set(into, start, (digits + ZEROS) >>> (8 * zeros));
+        into[start + 8 - zeros] = '.';
+        return start + 9 - zeros;
     }
 
-    private static void fill(long number, byte[] into, int start, int end) {
-        long left = number;
-        int at = end;
-        for (; at - start >= 8; at -= 8, left /= TENS_8) {
-            EIGHT_BYTES.set(into, at - 8, eightDigits(left % TENS_8));
+    /** The digits of units / 10^places, which is below 1, with no zeros at the end. There are at most 17 units' digits. */
+    private static int fraction(long units, int places, byte[] into, int start) {
+        int early = Math.max(0, places - 16);
+        if (early > 0) {
+            EIGHT_BYTES.set(into, start, ZEROS + ((units / TENS_16) << (8 * early - 8)));
         }
-        for (int rest = (int) left; at > start; rest /= 10) {
-            into[--at] = (byte) ('0' + rest % 10);
-        }
+        long sixteen = early > 0 ? units % TENS_16 : units * TENS[16 - places];
+        long first = eightDigits(sixteen / TENS_8);
+        long second = eightDigits(sixteen % TENS_8);
+        EIGHT_BYTES.set(into, start + early, first + ZEROS);
+        EIGHT_BYTES.set(into, start + early + 8, second + ZEROS);
+        int zeros = (second == 0 ? 64 + Long.numberOfLeadingZeros(first) : Long.numberOfLeadingZeros(second)) / 8;
+        return start + Math.max(1, early + 16 - zeros);
     }
 
     // Two lanes of four digits, then four of two, then eight of one. The products divide by 100 and by 10.
@@ -108,6 +107,6 @@ public final class Digits {
         long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
         long twos = hundreds | ((fours - 100 * hundreds) << 16);
         long tens = ((twos * 103) >>> 10) & 0x000F000F000F000FL;
-        return (tens | ((twos - 10 * tens) << 8)) + 0x3030303030303030L;
+        return tens | ((twos - 10 * tens) << 8);
     }
 }

@@ -27,9 +27,7 @@ public final class KeyAlerts {
     /** Those of a stored track or scene, without opening the rest, and without their tests. */
     public static KeyAlerts in(byte[] saved) {
         ByteBuffer bytes = ByteBuffer.wrap(saved);
-        boolean isVersion1 = bytes.getInt() == 1;
-        KeyAlerts alerts =
-                isVersion1 ? null : read(bytes.position(2 * Integer.BYTES + bytes.getInt() * SourceOffset.BYTES), null);
+        KeyAlerts alerts = read(SourceOffset.skip(bytes, bytes.getInt()), null);
         return alerts == null ? new KeyAlerts() : alerts;
     }
 

@@ -5,7 +5,6 @@ import dev.steelyard.jobs.input.RecordOrigin;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The last Kafka record that changed a track, of those from one topic and partition.
@@ -22,9 +21,17 @@ public record SourceOffset(long timestamp, int source, long offset, int part) {
         if (version == 1) {
             return List.of(new SourceOffset(bytes.getLong(), bytes.getInt(), bytes.getLong(), Integer.MAX_VALUE));
         }
-        return Stream.generate(() -> new SourceOffset(bytes.getLong(), bytes.getInt(), bytes.getLong(), bytes.getInt()))
-                .limit(bytes.getInt())
-                .toList();
+        SourceOffset[] stamps = new SourceOffset[bytes.getInt()];
+        for (int i = 0; i < stamps.length; i++) {
+            stamps[i] = new SourceOffset(bytes.getLong(), bytes.getInt(), bytes.getLong(), bytes.getInt());
+        }
+        return List.of(stamps);
+    }
+
+    /** Moves past those of a track that was stored in this version. */
+    static ByteBuffer skip(ByteBuffer bytes, int version) {
+        int length = version == 1 ? BYTES - Integer.BYTES : bytes.getInt() * BYTES;
+        return bytes.position(bytes.position() + length);
     }
 
     static void write(List<SourceOffset> stamps, Bytes bytes) {

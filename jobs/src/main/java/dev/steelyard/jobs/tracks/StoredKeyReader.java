@@ -38,9 +38,9 @@ public final class StoredKeyReader {
 
     private static StoredKey openTrack(String key, byte[] saved, Tracker tracker) {
         Track track = tracker.restore(saved);
-        Event heading =
-                tracker.events().heading(Origin.NONE, key, track.time(), track.timeText, track.lastRow.timeIsText());
-        RowEstimate newest = track.lastRow.estimateOf(key, track, tracker.events());
+        LastRow row = track.lastRow();
+        Event heading = tracker.events().heading(Origin.NONE, key, track.time(), track.timeText, row.timeIsText());
+        RowEstimate newest = row.estimateOf(key, track, tracker.events());
         return new StoredKey(heading, List.of(newest), Map.of(), false, later -> {
             RowResult result = track.state.copy().predict(Objects.requireNonNull(later.time()));
             result.status = "forecast";

@@ -32,11 +32,11 @@ public final class Track {
     String timeText = "";
     double[] fingerprint = Observation.EMPTY;
 
-    // The newest estimate of a Kafka record, and what was stored of the one before it.
+    // The newest estimate of a Kafka record, and what was stored of the one before it, which is seldom read.
     @Nullable
     RowEstimate newest;
 
-    LastRow lastRow = LastRow.UNKNOWN;
+    private @Nullable ByteBuffer storedRow;
 
     /** Null unless the job has alerts. */
     @Nullable
@@ -93,12 +93,19 @@ public final class Track {
         if (version > 1) {
             track.gaps = TimeGaps.read(bytes, time.inSeconds());
         }
-        track.lastRow = bytes.remaining() > Integer.BYTES ? LastRow.read(bytes) : LastRow.UNKNOWN;
+        track.storedRow = bytes.remaining() > Integer.BYTES ? bytes : null;
         return track;
     }
 
     byte[] save(Bytes bytes) {
-        return save(stamps, alerts, gaps, newest == null ? lastRow : LastRow.of(newest), bytes);
+        return save(stamps, alerts, gaps, lastRow(), bytes);
+    }
+
+    LastRow lastRow() {
+        if (newest != null) {
+            return LastRow.of(newest);
+        }
+        return storedRow == null ? LastRow.UNKNOWN : LastRow.read(storedRow.slice());
     }
 
     /** The track without its stamps, its alerts and its gaps, which hold the checkpoints. */
