@@ -15,14 +15,19 @@ import org.apache.kafka.common.TopicPartition;
 
 /**
  * What alerts and queries take from the rate. A shared machine drifts by more than that within seconds, so two running
- * streams take turns of half a second.
+ * streams take many short turns.
  */
 public final class Costs {
+    private static final String INPUT = "costs";
     private static final String PLAIN = "costs-plain";
     private static final String ALERTING = "costs-alerting";
-    private static final int TURN = 30_000;
-    private static final int ROUNDS = 32;
+    private static final int KEYS = 100_000;
+    private static final int RECORDS = 16_000_000;
+    private static final int ROUNDS = 160;
+    private static final int WARMING_ROUNDS = 20;
     private static final int WARMING_QUERIES = 30_000;
+    private static final int UNTIMED_IN_TURN = 6000;
+    private static final int TIMED_IN_TURN = 30_000;
 
     // The application that must wait.
     private static volatile String held = "";
@@ -53,36 +58,26 @@ public final class Costs {
 
     private Costs() {}
 
-    /** Prints the table, after a pass that only warms the JIT. */
-    static void of(Testbed testbed, String input, int keys) throws Exception {
-        pass(testbed, input, keys, true);
-        pass(testbed, input, keys, false);
-    }
-
-    private static void pass(Testbed testbed, String input, int keys, boolean warming) throws Exception {
+    /** Prints the table. */
+    static void of(Testbed testbed) throws Exception {
+        testbed.fill(INPUT, 0, RECORDS, KEYS);
         MeterRegistry plain = new SimpleMeterRegistry();
         MeterRegistry alerting = new SimpleMeterRegistry();
-        String first = PLAIN + warming;
-        String second = ALERTING + warming;
         try (FilterStream stream =
-                        start(testbed.job(Testbed.KALMAN, input, first).http("0"), first, plain);
+                        start(testbed.job(Testbed.KALMAN, INPUT, PLAIN).http("0"), PLAIN, plain);
                 FilterStream unused =
-                        start(testbed.job(Testbed.KALMAN + Testbed.ALERTS, input, second), second, alerting);
+                        start(testbed.job(Testbed.KALMAN + Testbed.ALERTS, INPUT, ALERTING), ALERTING, alerting);
                 AutoCloseable release = () -> held = "") {
-            Throughput.ofNext(plain, keys + TURN);
-            QueryLoad load = new QueryLoad(stream.httpAddress().orElseThrow(), keys);
-            load.ask(warming ? WARMING_QUERIES : 1);
-            Throughput.ofNext(alerting, keys);
-            if (!warming) {
-                Map<String, Callable<Double>> cases = new LinkedHashMap<>();
-                cases.put("Kalman, 100,000 keys", () -> turn(plain, second));
-                cases.put("with three alerts", () -> turn(alerting, first));
-                cases.put("with 100 queries a second", () -> load.during(() -> turn(plain, second)));
-                KafkaTable.compare(cases, ROUNDS);
-            }
+            Throughput.ofNext(plain, 2 * KEYS);
+            QueryLoad load = new QueryLoad(stream.httpAddress().orElseThrow(), KEYS);
+            load.ask(WARMING_QUERIES);
+            Map<String, Callable<Double>> cases = new LinkedHashMap<>();
+            cases.put("Kalman, 100,000 keys", () -> turn(plain, ALERTING));
+            cases.put("with three alerts", () -> turn(alerting, PLAIN));
+            cases.put("with 100 queries a second", () -> load.during(() -> turn(plain, ALERTING)));
+            Shares.print(cases, WARMING_ROUNDS, ROUNDS);
         }
-        testbed.drop(first);
-        testbed.drop(second);
+        testbed.drop(INPUT);
     }
 
     private static FilterStream start(FilterStream.Builder job, String application, MeterRegistry meters)
@@ -96,7 +91,7 @@ public final class Costs {
     // The first records go untimed, while the other stream comes to rest and this one commits what it had left.
     private static double turn(MeterRegistry meters, String other) throws InterruptedException {
         held = other;
-        Throughput.ofNext(meters, TURN / 10);
-        return Throughput.ofNext(meters, TURN);
+        Throughput.ofNext(meters, UNTIMED_IN_TURN);
+        return Throughput.ofNext(meters, TIMED_IN_TURN);
     }
 }

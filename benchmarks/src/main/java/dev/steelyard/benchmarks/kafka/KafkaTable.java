@@ -2,27 +2,21 @@ package dev.steelyard.benchmarks.kafka;
 
 import dev.steelyard.streams.kafka.FilterStream;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Prints the manual's Kafka figures. The broker, the stream and the measuring share one process and its cores. */
 public final class KafkaTable {
     static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
     private static final int FEW_KEYS = 1000;
-    private static final int MANY_KEYS = 100_000;
-    private static final int[] KEY_COUNTS = {FEW_KEYS, MANY_KEYS, 1_000_000};
+    private static final int[] KEY_COUNTS = {FEW_KEYS, 100_000, 1_000_000};
     private static final int LEAST_WARMING = 100_000;
-    private static final Set<Integer> FILLED = new HashSet<>();
 
     private KafkaTable() {}
 
@@ -47,7 +41,7 @@ public final class KafkaTable {
                 throughput(testbed, rounds);
             }
             if (parts.isEmpty() || parts.contains("costs")) {
-                Costs.of(testbed, topic(testbed, MANY_KEYS), MANY_KEYS);
+                Costs.of(testbed);
             }
             if (parts.isEmpty() || parts.contains("latency")) {
                 latency(testbed);
@@ -62,59 +56,18 @@ public final class KafkaTable {
 
     private static void throughput(Testbed testbed, int rounds) throws Exception {
         Throughput throughput = new Throughput(testbed);
-        String few = topic(testbed, FEW_KEYS);
+        String few = "keys" + FEW_KEYS;
         Map<String, Callable<Double>> cases = new LinkedHashMap<>();
         cases.put("bytes passed through", () -> throughput.ofPassThrough(few));
         for (int keys : KEY_COUNTS) {
-            String input = topic(testbed, keys);
+            String input = "keys" + keys;
+            testbed.fill(input, 0, Throughput.RECORDS, keys);
             cases.put(
                     String.format(Locale.ROOT, "Kalman, %,d keys", keys),
                     () -> throughput.ofJob(Testbed.KALMAN, input, Math.max(keys, LEAST_WARMING)));
         }
         cases.put("1,000 particles, 1,000 keys", () -> throughput.ofJob("particle", few, 5000));
-        compare(cases, rounds);
-    }
-
-    // The cases take turns, after a round that warms the JIT, and each is compared with its own round's first.
-    static void compare(Map<String, Callable<Double>> cases, int rounds) throws Exception {
-        List<double[]> rates = new ArrayList<>();
-        for (int round = 0; round <= rounds; round++) {
-            DoubleStream.Builder each = DoubleStream.builder();
-            for (Callable<Double> measure : cases.values()) {
-                each.add(measure.call());
-            }
-            rates.add(each.build().toArray());
-        }
-        rates.remove(0);
-        print("%n| case | records a second | share of the first | range of the rounds |%n| --- | --- | --- | --- |%n");
-        List<String> names = List.copyOf(cases.keySet());
-        for (int i = 0; i < names.size(); i++) {
-            int column = i;
-            double rate = rates.stream().mapToDouble(round -> round[column]).sum() / rounds;
-            // In logarithms, since the mean of noisy ratios is too high.
-            double[] logs = rates.stream()
-                    .mapToDouble(round -> Math.log(100 * round[column] / round[0]))
-                    .toArray();
-            var range = Arrays.stream(logs).summaryStatistics();
-            double mean = range.getAverage();
-            double squares =
-                    Arrays.stream(logs).map(log -> (log - mean) * (log - mean)).sum();
-            print(
-                    "| %s | %,.0f | %.1f%% +- %.1f | %.0f%% to %.0f%% |%n",
-                    names.get(i),
-                    rate,
-                    Math.exp(mean),
-                    Math.exp(mean) * Math.sqrt(squares / rounds / (rounds - 1)),
-                    Math.exp(range.getMin()),
-                    Math.exp(range.getMax()));
-        }
-    }
-
-    private static String topic(Testbed testbed, int keys) throws IOException {
-        if (FILLED.add(keys)) {
-            testbed.fill("keys" + keys, 0, Throughput.RECORDS, keys);
-        }
-        return "keys" + keys;
+        Shares.print(cases, 1, rounds);
     }
 
     private static void latency(Testbed testbed) throws IOException {

@@ -13,7 +13,7 @@ final class QueryLoad {
     private static final long PERIOD_NANOS = 10_000_000;
     private static final long MOST_BEHIND = 25;
     // Later than any row.
-    private static final String FUTURE = "?at=" + Throughput.RECORDS;
+    private static final String FUTURE = "?at=1000000";
 
     private final URI server;
     private final int keys;
