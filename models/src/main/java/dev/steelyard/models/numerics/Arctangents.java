@@ -48,11 +48,16 @@ public final class Arctangents {
 
     /** The tangent of each point's angle from a direction; infinite or NaN from a right angle on. */
     private static void tangentsAbout(double direction, double[] y, double y0, double[] x, double x0, double[] result) {
-        // Halved, so that the sums cannot overflow.
-        double cos = Math.cos(direction) / 2;
-        double sin = Math.sin(direction) / 2;
+        // Scaled, so that the sums cannot overflow.
+        double cos = Math.cos(direction) / 4;
+        double sin = Math.sin(direction) / 4;
         for (int p = 0; p < result.length; p++) {
-            result[p] = (cos * (y[p] - y0) - sin * (x[p] - x0)) / Math.max(cos * (x[p] - x0) + sin * (y[p] - y0), 0);
+            double along = cos * (x[p] - x0) + sin * (y[p] - y0);
+            result[p] = along + Math.abs(along);
+        }
+        // In one loop with the first, it would be too long to be vectorised.
+        for (int p = 0; p < result.length; p++) {
+            result[p] = (2 * cos * (y[p] - y0) - 2 * sin * (x[p] - x0)) / result[p];
         }
     }
 
