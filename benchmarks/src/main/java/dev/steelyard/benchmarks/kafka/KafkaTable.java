@@ -16,6 +16,7 @@ public final class KafkaTable {
     static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
     private static final int FEW_KEYS = 1000;
     private static final int[] KEY_COUNTS = {FEW_KEYS, 100_000, 1_000_000};
+    private static final int ESTIMATE_BYTES = 540;
     private static final int LEAST_WARMING = 100_000;
 
     private KafkaTable() {}
@@ -58,7 +59,10 @@ public final class KafkaTable {
         Throughput throughput = new Throughput(testbed);
         String few = "keys" + FEW_KEYS;
         Map<String, Callable<Double>> cases = new LinkedHashMap<>();
-        cases.put("bytes passed through", () -> throughput.ofPassThrough(few));
+        cases.put("bytes passed through", () -> throughput.ofPassThrough(few, value -> value));
+        cases.put(
+                "padded to an estimate's size",
+                () -> throughput.ofPassThrough(few, value -> Arrays.copyOf(value, ESTIMATE_BYTES)));
         for (int keys : KEY_COUNTS) {
             String input = "keys" + keys;
             testbed.fill(input, 0, Throughput.RECORDS, keys);

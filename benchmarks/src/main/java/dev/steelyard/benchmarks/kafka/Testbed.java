@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -122,11 +123,11 @@ final class Testbed implements AutoCloseable {
     }
 
     /** With the same settings as the job. */
-    AutoCloseable passThrough(String input, String output, Runnable onRecord) throws IOException {
+    AutoCloseable passThrough(String input, String output, UnaryOperator<byte[]> change) throws IOException {
         create(output);
         StreamsBuilder builder = new StreamsBuilder();
         builder.stream(input, Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
-                .peek((key, value) -> onRecord.run())
+                .mapValues(change::apply)
                 .to(output, Produced.with(Serdes.ByteArray(), Serdes.ByteArray()));
         Map<String, Object> settings = StreamDefaults.of(client);
         StreamDefaults.fitBatches(settings, Integer.MAX_VALUE);

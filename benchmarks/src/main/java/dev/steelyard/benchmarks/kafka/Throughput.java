@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
+import java.util.function.UnaryOperator;
 
 /** Records a second on one stream thread, exactly once, working through a topic that is already full. */
 final class Throughput {
@@ -20,9 +21,13 @@ final class Throughput {
         this.testbed = testbed;
     }
 
-    double ofPassThrough(String input) throws Exception {
+    double ofPassThrough(String input, UnaryOperator<byte[]> change) throws Exception {
         LongAdder done = new LongAdder();
-        return measure(output -> testbed.passThrough(input, output, done::increment), done::sum, RECORDS / 10);
+        UnaryOperator<byte[]> counted = value -> {
+            done.increment();
+            return change.apply(value);
+        };
+        return measure(output -> testbed.passThrough(input, output, counted), done::sum, RECORDS / 10);
     }
 
     /** Timed from when so many records are done, so that every key is there. */

@@ -34,6 +34,8 @@ public final class SpeedTable {
     private static final String OURS = "steelyard";
     private static final int ROUNDS = 4;
     private static final int WARM_UPS = 6;
+    // Until the JIT has finished, it takes the core that a second thread needs.
+    private static final int PARTICLE_WARM_UPS = 20;
     private static final int MEASUREMENTS = 3;
     private static final TimeValue ITERATION = TimeValue.milliseconds(200);
     private static final String ROW = "%-48s %-12s %14s %10s   %s%n";
@@ -113,7 +115,8 @@ public final class SpeedTable {
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)
-                .warmupIterations(given.getWarmupIterations().orElse(WARM_UPS))
+                .warmupIterations(given.getWarmupIterations()
+                        .orElse(entry.caseName().startsWith("Particle") ? PARTICLE_WARM_UPS : WARM_UPS))
                 .warmupTime(given.getWarmupTime().orElse(ITERATION))
                 .measurementIterations(given.getMeasurementIterations().orElse(MEASUREMENTS))
                 .measurementTime(given.getMeasurementTime().orElse(ITERATION))
