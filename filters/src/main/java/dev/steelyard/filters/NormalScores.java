@@ -1,10 +1,7 @@
 package dev.steelyard.filters;
 
 import dev.steelyard.filters.conjugate.Pair;
-import dev.steelyard.filters.internal.WeightedSample;
 import dev.steelyard.models.Reading;
-import dev.steelyard.models.Sensor;
-import dev.steelyard.models.numerics.Angles;
 import dev.steelyard.models.numerics.Matrices;
 import dev.steelyard.models.numerics.RandomStream;
 import java.util.Arrays;
@@ -43,26 +40,14 @@ public final class NormalScores {
 
     /** Those of any sensor that can be simulated, under a particle filter. Call it before observing the reading. */
     public static double[] of(Filter filter, Belief belief, Reading reading) {
-        Sensor sensor = reading.sensor();
-        int size = sensor.components().size();
-        Belief ahead = belief.copy();
-        filter.observe(ahead, reading.copy().values(Matrices.filled(size, Double.NaN)));
-        WeightedSample cloud = ahead.estimate.sample();
-        if (cloud == null) {
-            throw new IllegalArgumentException("the belief has no particles: take the scores of its update");
-        }
-        double[] upTo = cloud.weights().clone();
+        ReadingSampler sampler = new ReadingSampler(filter, belief, reading);
+        double[] upTo = sampler.weights.clone();
         Arrays.parallelPrefix(upTo, Double::sum);
-        int[] biases = filter.model().biasIndices(sensor);
-        RandomStream random = random(belief.stream + sensor.name().hashCode(), reading.time(), belief.logLikelihood);
-        Reading draw = reading.copy();
-        return ofRanks(valuesOf(reading, Matrices.filled(size, 0)), random, () -> {
+        RandomStream random =
+                random(belief.stream + reading.sensor().name().hashCode(), reading.time(), belief.logLikelihood);
+        return ofRanks(sampler.valuesOf(reading), random, () -> {
             int found = Arrays.binarySearch(upTo, random.nextDouble() * upTo[upTo.length - 1]);
-            double[] state = cloud.states()[found < 0 ? -found - 1 : found];
-            sensor.sample(state, random, draw);
-            return valuesOf(
-                    draw,
-                    Arrays.stream(biases).mapToDouble(i -> i < 0 ? 0 : state[i]).toArray());
+            return sampler.sample(found < 0 ? -found - 1 : found, random);
         });
     }
 
@@ -102,16 +87,6 @@ public final class NormalScores {
             scores[i] = Double.isNaN(values[i]) ? Double.NaN : STANDARD.inverseCumulativeProbability(u);
         }
         return scores;
-    }
-
-    private static double[] valuesOf(Reading reading, double[] biases) {
-        double[] values = new double[biases.length];
-        Arrays.setAll(values, i -> reading.value(i) + biases[i]);
-        for (int angle :
-                Angles.indices(reading.sensor().components(), reading.sensor().angles())) {
-            values[angle] = Angles.wrap(values[angle]);
-        }
-        return values;
     }
 
     private static RandomStream random(long stream, double time, double history) {

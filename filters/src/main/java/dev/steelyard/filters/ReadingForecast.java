@@ -1,15 +1,14 @@
 package dev.steelyard.filters;
 
-import dev.steelyard.filters.internal.WeightedSample;
 import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.Sensor;
 import dev.steelyard.models.numerics.Angles;
+import dev.steelyard.models.numerics.Columns;
 import dev.steelyard.models.numerics.Matrices;
 import dev.steelyard.models.numerics.RandomStream;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** The predictive distribution of a reading: from draws under a cloud of particles, and otherwise from its moments. */
@@ -21,19 +20,17 @@ final class ReadingForecast {
 
     static List<Predictive> of(Filter filter, Belief belief, Reading reading) {
         Sensor sensor = reading.sensor();
-        Reading blank =
-                reading.copy().values(Matrices.filled(sensor.components().size(), Double.NaN));
         boolean isCloud = belief.effectiveSampleSize().isPresent() && !belief.estimate.isGaussian();
         if (!(sensor instanceof GaussianSensor gaussian)
                 || (isCloud
                         && belief.isDetermined()
                         && gaussian.plane().isEmpty()
                         && gaussian.noise(reading).isPresent())) {
-            Belief ahead = belief.copy();
-            filter.observe(ahead, blank);
-            return drawn(filter, ahead, reading);
+            return drawn(new ReadingSampler(filter, belief, reading), belief.stream, reading);
         }
-        Expectation expected = filter.expect(belief, blank);
+        Expectation expected = filter.expect(
+                belief,
+                reading.copy().values(Matrices.filled(sensor.components().size(), Double.NaN)));
         double[] mean = expected.mean();
         double[][] covariance = expected.covariance();
         return IntStream.range(0, mean.length)
@@ -42,28 +39,21 @@ final class ReadingForecast {
                 .toList();
     }
 
-    private static List<Predictive> drawn(Filter filter, Belief belief, Reading reading) {
+    private static List<Predictive> drawn(ReadingSampler sampler, long stream, Reading reading) {
         Sensor sensor = reading.sensor();
-        WeightedSample cloud = Objects.requireNonNull(belief.estimate.sample());
-        int repeats = 1 + (FEWEST_DRAWS - 1) / cloud.weights().length;
-        int[] drawn = IntStream.range(0, repeats * cloud.weights().length)
+        int repeats = 1 + (FEWEST_DRAWS - 1) / sampler.weights.length;
+        int[] drawn = IntStream.range(0, repeats * sampler.weights.length)
                 .map(k -> k / repeats)
-                .filter(particle -> cloud.weights()[particle] > 0)
+                .filter(particle -> sampler.weights[particle] > 0)
                 .toArray();
-        int[] biases = filter.model().biasIndices(sensor);
-        double[][] values = new double[biases.length][drawn.length];
+        double[][] values = new double[sensor.components().size()][drawn.length];
         RandomStream random = new RandomStream();
-        random.restart(belief.stream, Double.doubleToLongBits(reading.time()), 0);
-        Reading draw = reading.copy();
+        random.restart(stream, Double.doubleToLongBits(reading.time()), 0);
         for (int k = 0; k < drawn.length; k++) {
-            double[] state = cloud.states()[drawn[k]];
-            sensor.sample(state, random, draw);
-            for (int i = 0; i < biases.length; i++) {
-                values[i][k] = draw.value(i) + (biases[i] < 0 ? 0 : state[biases[i]]);
-            }
+            Columns.write(sampler.sample(drawn[k], random), values, k);
         }
         double[] weights = Arrays.stream(drawn)
-                .mapToDouble(particle -> cloud.weights()[particle] / repeats)
+                .mapToDouble(particle -> sampler.weights[particle] / repeats)
                 .toArray();
         for (int angle : Angles.indices(sensor.components(), sensor.angles())) {
             unwrap(values[angle], weights);
