@@ -15,6 +15,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FitCommandTest {
+    private static final String UNKNOWN_MEAN = """
+            parameters:
+              mean: {value: 1, prior: {type: normal, mean: 0, sd: 3}}
+            motion: {type: random-walk, states: [level], q: 0}
+            sensors: {gauge: {type: direct, fields: [y], sd: 2}}
+            prior: {mean: mean, sd: 0}
+            """;
+
     private static final String JOB = "../examples/nile.yaml";
     private static final String NILE = "../examples/nile.csv";
 
@@ -64,13 +72,7 @@ class FitCommandTest {
     // are jointly N(0, 4 I + 9): its determinant is 2560, and their quadratic form 71 / 4 - 9 * 15^2 / 160.
     @Test
     void samplesAPosteriorWithItsEvidence() throws IOException {
-        Path job = Files.writeString(folder.resolve("job.yaml"), """
-                parameters:
-                  mean: {value: 1, prior: {type: normal, mean: 0, sd: 3}}
-                motion: {type: random-walk, states: [level], q: 0}
-                sensors: {gauge: {type: direct, fields: [y], sd: 2}}
-                prior: {mean: mean, sd: 0}
-                """);
+        Path job = Files.writeString(folder.resolve("job.yaml"), UNKNOWN_MEAN);
         Path summary = folder.resolve("summary.json");
         Path samples = folder.resolve("samples.csv");
         String line = "fit %s - --method posterior --draws 500 --summary %s --samples %s";
@@ -163,13 +165,7 @@ class FitCommandTest {
     // The posterior mean is 9 / 13 of the readings' mean: 2.1 and 21, where the prior has an sd of 3.
     @Test
     void gibbsSamplingWarnsOfAPriorThatConflicts() throws IOException {
-        Path job = Files.writeString(folder.resolve("job.yaml"), """
-                parameters:
-                  mean: {value: 1, prior: {type: normal, mean: 0, sd: 3}}
-                motion: {type: random-walk, states: [level], q: 0}
-                sensors: {gauge: {type: direct, fields: [y], sd: 2}}
-                prior: {mean: mean, sd: 0}
-                """);
+        Path job = Files.writeString(folder.resolve("job.yaml"), UNKNOWN_MEAN);
         String[] line = {"fit", "" + job, "-", "--method", "gibbs", "--draws", "100"};
         assertThat(Call.of("y\n3\n".getBytes(StandardCharsets.UTF_8), line).err())
                 .contains("mean")

@@ -1,7 +1,6 @@
 package dev.steelyard.bench.report;
 
 import dev.steelyard.filters.Update;
-import dev.steelyard.jobs.files.RunListener;
 import dev.steelyard.jobs.tracks.RowEstimate;
 import dev.steelyard.jobs.tracks.RowResult;
 import dev.steelyard.models.Reading;
@@ -33,7 +32,7 @@ record Frame(RowEstimate estimate, double time, double stateTime) {
 
     /** One term of the weighted average that a pair's explained row gave a state; otherwise NaN. */
     double termOfAverage(int state, String term) {
-        return result().extras.get(RunListener.AVERAGES) instanceof Map<?, ?> averages
+        return result().extras.get(RowResult.AVERAGES) instanceof Map<?, ?> averages
                         && averages.get(result().states.get(state)) instanceof Map<?, ?> average
                         && average.get(term) instanceof Double value
                 ? value

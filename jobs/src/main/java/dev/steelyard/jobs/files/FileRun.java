@@ -327,9 +327,7 @@ public final class FileRun {
     private void write(RowEstimate estimate) throws IOException {
         if (listener != null) {
             listener.see(estimate);
-            estimate.result().explanations.clear();
-            estimate.result().notes.clear();
-            estimate.result().extras.remove(RunListener.AVERAGES);
+            estimate.result().dropExplanations();
         }
         estimates.write(estimate);
     }

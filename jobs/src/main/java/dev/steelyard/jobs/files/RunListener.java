@@ -5,9 +5,6 @@ import dev.steelyard.jobs.tracks.RowEstimate;
 
 /** Is shown each estimate of a run, with its readings, and changes nothing of the output. */
 public interface RunListener {
-    /** The extra in which a pair explains its update. */
-    String AVERAGES = "averages";
-
     /** Whether this key's next row should come with its explanations. */
     boolean wantsExplained(String key);
 

@@ -27,7 +27,7 @@ public final class KeyAlerts {
     /** Those of a stored track or scene, without opening the rest, and without their tests. */
     public static KeyAlerts in(byte[] saved) {
         ByteBuffer bytes = ByteBuffer.wrap(saved);
-        KeyAlerts alerts = read(SourceOffset.skip(bytes, bytes.getInt()), null);
+        KeyAlerts alerts = readStanding(SourceOffset.skip(bytes, bytes.getInt()));
         return alerts == null ? new KeyAlerts() : alerts;
     }
 
@@ -36,8 +36,26 @@ public final class KeyAlerts {
         return in(saved).anyStands();
     }
 
-    /** Null if none were stored. A test that the job no longer has is dropped, and with no rules none is read. */
-    static @Nullable KeyAlerts read(ByteBuffer bytes, @Nullable List<AlertRule> rules) {
+    /** Null if none were stored. A test that the job no longer has is dropped. */
+    static @Nullable KeyAlerts read(ByteBuffer bytes, List<AlertRule> rules) {
+        KeyAlerts alerts = readStanding(bytes);
+        if (alerts == null) {
+            return null;
+        }
+        for (int count = bytes.getInt(); count > 0; count--) {
+            String name = Encoding.readText(bytes);
+            int size = bytes.getInt();
+            for (AlertRule rule : rules) {
+                if (rule instanceof AlertRule.Change change && change.name().equals(name)) {
+                    alerts.tests.put(name, change.test().read(bytes.slice()));
+                }
+            }
+            bytes.position(bytes.position() + size);
+        }
+        return alerts;
+    }
+
+    private static @Nullable KeyAlerts readStanding(ByteBuffer bytes) {
         if (bytes.getInt(bytes.position()) != Track.ALERTS) {
             return null;
         }
@@ -47,16 +65,6 @@ public final class KeyAlerts {
         alerts.timeIsText = bytes.getInt() != 0;
         for (int count = bytes.getInt(); count > 0; count--) {
             alerts.apply(AlertRecord.read(bytes));
-        }
-        for (int count = bytes.getInt(); rules != null && count > 0; count--) {
-            String name = Encoding.readText(bytes);
-            int size = bytes.getInt();
-            for (AlertRule rule : rules) {
-                if (rule instanceof AlertRule.Change change && change.name().equals(name)) {
-                    alerts.tests.put(name, change.test().read(bytes.slice()));
-                }
-            }
-            bytes.position(bytes.position() + size);
         }
         return alerts;
     }

@@ -157,7 +157,7 @@ record PairEstimator(PairDefinition definition, boolean scoresRows) implements E
                                 ? estimate + how + ". " + interval(posterior, name)
                                 : name + " is not known yet: the belief needs more readings to be proper.");
             }
-            result.extras.put("averages", averages);
+            result.extras.put(RowResult.AVERAGES, averages);
         }
     }
 }

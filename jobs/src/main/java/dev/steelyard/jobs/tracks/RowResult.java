@@ -17,6 +17,9 @@ public final class RowResult {
     /** The extra of an explained detection, whose notes tell all. */
     public static final String ASSOCIATION = "association";
 
+    /** The extra of an explained pair, which has its weighted averages. */
+    public static final String AVERAGES = "averages";
+
     public final List<String> states;
     public final double[] mean;
     public final double[][] covariance;
@@ -74,6 +77,13 @@ public final class RowResult {
         this.states = states;
         this.mean = mean;
         this.covariance = covariance;
+    }
+
+    /** Leaves it as it would be had it not been explained. */
+    public void dropExplanations() {
+        explanations.clear();
+        notes.clear();
+        extras.remove(AVERAGES);
     }
 
     /** Whether the readings were used. A forecast has none. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steelyard.jobs.definition.AlertRule;
 import dev.steelyard.jobs.definition.JobDefinition;
-import dev.steelyard.jobs.files.RunListener;
 import dev.steelyard.jobs.output.AlertOutput;
 import dev.steelyard.jobs.output.EstimateJson;
 import dev.steelyard.jobs.output.Json;
@@ -52,8 +51,11 @@ final class KeyAnswers {
         String text = hasTargets
                 ? UpdateText.ofScene(stored)
                 : UpdateText.of(replayed != null ? replayed : stored.estimates().get(0));
+        if (replayed != null) {
+            replayed.result().dropExplanations();
+        }
         // The store may not yet have the row that was replayed.
-        byte[] estimate = replayed == null ? json(stored) : estimates.of(withoutExplanation(replayed));
+        byte[] estimate = replayed == null ? json(stored) : estimates.of(replayed);
         return Json.bytes(json -> {
             json.writeStartObject();
             json.writeFieldName("estimate");
@@ -70,12 +72,6 @@ final class KeyAnswers {
                 .map(alert -> new String(AlertOutput.json(alert), UTF_8))
                 .collect(Collectors.joining(","))
                 .getBytes(UTF_8);
-    }
-
-    private static RowEstimate withoutExplanation(RowEstimate estimate) {
-        estimate.result().explanations.clear();
-        estimate.result().extras.remove(RunListener.AVERAGES);
-        return estimate;
     }
 
     private byte[] json(StoredKey stored) {

@@ -4,13 +4,11 @@ import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * discards files that the changelog cannot bring up to date: those of another topic of the same name, those that may have
  * missed a tombstone, and those with writes that were never committed.
  */
-final class DiskStore implements KeyValueStore<Bytes, byte[]> {
+final class DiskStore implements TrackStore {
     // Kept as if they were offsets, so that they reach the disk together with the tracks. No topic has such a name.
     private static final TopicPartition CHANGELOG_ID = new TopicPartition("changelog id", 0);
     private static final TopicPartition COMMIT_TIME = new TopicPartition("commit time", 0);
@@ -103,27 +101,6 @@ final class DiskStore implements KeyValueStore<Bytes, byte[]> {
             keys.add((value == null ? 0 : 1) - (existed ? 1 : 0));
         }
         rocks.put(key, value);
-    }
-
-    @Override
-    public byte @Nullable [] putIfAbsent(Bytes key, byte[] value) {
-        byte[] old = get(key);
-        if (old == null) {
-            put(key, value);
-        }
-        return old;
-    }
-
-    @Override
-    public void putAll(List<KeyValue<Bytes, byte[]>> entries) {
-        entries.forEach(entry -> put(entry.key, entry.value));
-    }
-
-    @Override
-    public byte @Nullable [] delete(Bytes key) {
-        byte[] old = get(key);
-        put(key, null);
-        return old;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.steelyard.streams.internal.topology;
 
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.NoSuchElementException;
@@ -13,11 +12,10 @@ import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.query.Position;
 import org.apache.kafka.streams.state.KeyValueIterator;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** Tracks in a hash table. Kafka's own in-memory store is a tree, which slows a stream of a million keys by a sixth. */
-class HashStore implements KeyValueStore<Bytes, byte[]> {
+class HashStore implements TrackStore {
     private final String name;
     private volatile @Nullable Table table;
 
@@ -54,27 +52,6 @@ class HashStore implements KeyValueStore<Bytes, byte[]> {
         if ((old == null) != (value == null)) {
             open.order.changed(key);
         }
-    }
-
-    @Override
-    public byte @Nullable [] putIfAbsent(Bytes key, byte[] value) {
-        byte[] old = get(key);
-        if (old == null) {
-            put(key, value);
-        }
-        return old;
-    }
-
-    @Override
-    public void putAll(List<KeyValue<Bytes, byte[]>> entries) {
-        entries.forEach(entry -> put(entry.key, entry.value));
-    }
-
-    @Override
-    public byte @Nullable [] delete(Bytes key) {
-        byte[] old = get(key);
-        put(key, null);
-        return old;
     }
 
     /** In no order. */

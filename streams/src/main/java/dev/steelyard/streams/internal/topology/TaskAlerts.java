@@ -104,20 +104,17 @@ final class TaskAlerts implements AutoCloseable {
         }
     }
 
-    // Most keys are far from due by any partition's clock, and so need no more than a glance.
     private boolean isDue(byte[] saved, AlertRules rules) {
         KeyAlerts alerts = KeyAlerts.in(saved);
-        double limit = rules.nextSilence(alerts);
-        boolean mayBeDue = (processedUntil - alerts.heardMillis()) / 1000.0 > limit;
-        for (InputClock clock : clocks.values()) {
-            mayBeDue |= clock.seconds() - alerts.heardAt() > limit;
-        }
-        return mayBeDue && silenceOf(saved) > limit;
+        return silenceOf(alerts, saved) > rules.nextSilence(alerts);
+    }
+
+    private double silenceOf(byte[] saved) {
+        return silenceOf(KeyAlerts.in(saved), saved);
     }
 
     // A key is watched from its first row under a job with alerts.
-    private double silenceOf(byte[] saved) {
-        KeyAlerts alerts = KeyAlerts.in(saved);
+    private double silenceOf(KeyAlerts alerts, byte[] saved) {
         if (alerts.heardMillis() == 0) {
             return 0;
         }
