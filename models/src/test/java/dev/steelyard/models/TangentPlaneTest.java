@@ -43,9 +43,22 @@ class TangentPlaneTest {
         assertThat(back[1]).isBetween(-180.0, 180.0);
     }
 
+    @ParameterizedTest
+    @CsvSource({"50.8, -1.1, -17, -179.94", "-33.9, 151.2, 0, 0", "0, 0, 0, 91", "90, 0, -1, 10", "40, 10, -40, -169.9"
+    })
+    void theFarSideOfTheEarthLiesBeyondTheHorizonAndGoesBack(
+            double originLatitude, double originLongitude, double latitude, double longitude) {
+        TangentPlane plane = TangentPlane.at(originLatitude, originLongitude);
+        double[] projected = new double[2];
+        plane.project(latitude, longitude, projected);
+        assertThat(Math.hypot(projected[0], projected[1])).isGreaterThan(6.3e6);
+        assertThat(plane.toLatLon(projected[0], projected[1]))
+                .containsExactly(new double[] {latitude, longitude}, within(1e-9));
+    }
+
     @Test
-    void nothingLiesBeyondTheHorizon() {
-        assertThat(TangentPlane.at(45, 0).toLatLon(7e6, 0)).containsOnly(NaN);
+    void nothingLiesBeyondTheAntipode() {
+        assertThat(TangentPlane.at(45, 0).toLatLon(13e6, 0)).containsOnly(NaN);
     }
 
     private static double[] centred(double latitude, double longitude) {

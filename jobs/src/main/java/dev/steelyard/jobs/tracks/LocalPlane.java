@@ -76,11 +76,7 @@ public record LocalPlane(TangentPlane contact, boolean isFixed, double x, double
         if (isFixed) {
             return local;
         }
-        // The far side of the Earth projects near the contact too.
-        boolean near = isInReach(local[0], local[1])
-                && Math.abs(latitude - contact.latitude()) < 1
-                && Math.cos(Math.toRadians(longitude - contact.longitude())) > 0;
-        if (!near) {
+        if (!isInReach(local[0], local[1])) {
             GeodesicData line = Geodesic.WGS84.Inverse(contact.latitude(), contact.longitude(), latitude, longitude);
             local[0] = line.s12 * Math.sin(Math.toRadians(line.azi1));
             local[1] = line.s12 * Math.cos(Math.toRadians(line.azi1));
