@@ -27,6 +27,10 @@ public final class ConsumerLoop {
 
     /** Prints the estimates of 100 readings. The arguments are a broker's HOST:PORT and a topic of numbers as text. */
     public static void main(String[] arguments) {
+        if (arguments.length != 2) {
+            System.err.println("Give a broker's HOST:PORT, and a topic whose values are numbers as text.");
+            System.exit(2);
+        }
         run(arguments[0], arguments[1], 100, System.out);
     }
 

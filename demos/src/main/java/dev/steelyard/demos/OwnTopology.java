@@ -44,6 +44,10 @@ public final class OwnTopology {
 
     /** Runs until it is stopped. The argument is a broker's HOST:PORT, where the three topics must exist. */
     public static void main(String[] arguments) {
+        if (arguments.length != 1) {
+            System.err.println("Give a broker's HOST:PORT. It must have the topics fixes, speeding and unusable.");
+            System.exit(2);
+        }
         KafkaStreams streams = new KafkaStreams(
                 topology(),
                 new StreamsConfig(Map.of(
