@@ -121,8 +121,8 @@ public final class Steelyard extends GlobalOptions {
             return "the compressed input is damaged or cut short";
         }
         if (error instanceof OutOfMemoryError) {
-            return "out of memory: use fewer keys or particles, or a larger heap, as in JAVA_OPTS=-Xmx4g."
-                    + " A stream can keep its tracks outside the heap with --on-disk";
+            return "out of memory: give a larger heap, as in JAVA_OPTS=-Xmx4g, or use fewer keys or particles."
+                    + " For smooth and fit, fewer rows help too, and for stream, --on-disk";
         }
         boolean expected = error instanceof IOException || error instanceof IllegalArgumentException;
         return expected && error.getMessage() != null ? error.getMessage() : error + " (--verbose shows where)";

@@ -95,6 +95,13 @@ public record JobDocument(
                 .toList();
     }
 
+    /** Whether any number that a fit changes is written with a unit. */
+    public boolean fitsUnits() {
+        return parameters().isEmpty()
+                ? noise().stream().anyMatch(noise -> hasUnit(noise.setting()))
+                : fittedParameters().stream().anyMatch(each -> hasUnit(each.valueSetting()));
+    }
+
     /** The numbers that give each fitted parameter its value here, by name. */
     public Map<Setting, Double> numbersAt(ToDoubleFunction<String> values) {
         Map<Setting, Double> numbers = new HashMap<>();
@@ -123,5 +130,11 @@ public record JobDocument(
     /** The root for one reading, in which expressions have the parameters' values. */
     Setting scoped() {
         return root.within(context -> context.withParameters(parameters));
+    }
+
+    private static boolean hasUnit(Setting setting) {
+        return setting.isList()
+                ? setting.items().stream().anyMatch(JobDocument::hasUnit)
+                : setting.isPresent() && UnitValue.parse(setting.text()).isPresent();
     }
 }

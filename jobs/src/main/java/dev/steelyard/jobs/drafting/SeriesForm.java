@@ -26,7 +26,7 @@ record SeriesForm(boolean isLog, Trend trend, List<Season> seasons, Rest rest, d
     /** How the level moves. */
     enum Trend {
         LEVEL("a level that wanders"),
-        DRIFT("a level that wanders about a steady trend"),
+        DRIFT("a level that may wander about a steady trend"),
         DAMPED("a damped trend"),
         LOCAL("a trend whose slope wanders");
 

@@ -66,6 +66,8 @@ final class ShardedRows implements Sink<PendingRow>, AutoCloseable {
         helpers = Executors.newFixedThreadPool(Math.max(1, threads - 1), task -> {
             Thread thread = new Thread(task, "steelyard-filter");
             thread.setDaemon(true);
+            // A helper can die only while idle, of a full heap, and the caller then does its work.
+            thread.setUncaughtExceptionHandler((idle, error) -> {});
             return thread;
         });
     }

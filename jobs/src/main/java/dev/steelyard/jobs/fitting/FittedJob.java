@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param method the name of the way in which it was fitted
  * @param logLikelihood that of the readings that were used, under that job; NaN after sampling
  * @param parameters for each setting, its figures by name
+ * @param hasUnits whether the job writes any of those settings with a unit, which the figures do not have
  * @param draws those of a method that samples
  */
 public record FittedJob(
@@ -24,6 +25,7 @@ public record FittedJob(
         String method,
         double logLikelihood,
         Map<String, Map<String, Double>> parameters,
+        boolean hasUnits,
         @Nullable JobDraws draws,
         List<String> warnings) {
     static final int ALL_DIGITS = 17;
@@ -72,6 +74,9 @@ public record FittedJob(
     /** The summary for people. */
     public List<String> lines() {
         List<String> lines = new ArrayList<>(NumberText.table(table()));
+        if (hasUnits) {
+            lines.add("These figures are in radians, metres and seconds. The fitted job keeps its own units.");
+        }
         if (draws != null) {
             lines.addAll(draws.lines());
         }

@@ -229,9 +229,12 @@ public final class JobFit {
         // The best noise for a wrong model can be absurd, and still have a small standard error.
         InnovationCheck check = new InnovationCheck();
         data.run(printed.method().bind(printed.model()), data.tracks(), check);
-        check.warnings()
-                .forEach(warning -> warnings.add("Even the fitted noise does not suit the readings. " + warning));
-        return new FittedJob(Job.of(printed), method, logLikelihood, table, draws, List.copyOf(warnings));
+        String misfit = document.parameters().isEmpty()
+                ? "Even the fitted noise does not suit the readings. "
+                : "The fitted job does not suit the readings, and fit changes only the noise that its parameters give. ";
+        check.warnings().forEach(warning -> warnings.add(misfit + warning));
+        return new FittedJob(
+                Job.of(printed), method, logLikelihood, table, document.fitsUnits(), draws, List.copyOf(warnings));
     }
 
     private static int digits(Map<String, Map<String, Double>> table) {

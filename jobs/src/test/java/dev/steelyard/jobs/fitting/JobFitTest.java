@@ -223,6 +223,25 @@ class JobFitTest {
     }
 
     @Test
+    void saysThatNoiseOutsideTheParametersWasNotFitted() throws IOException {
+        String job = """
+                parameters: {mean: 1}
+                motion: {type: random-walk, states: [level], q: 0}
+                sensors: {g: {type: direct, fields: [y], sd: 0.01}}
+                prior: {mean: mean, sd: 0}
+                """;
+        assertThat(fit(job, SAMPLE + "4\n5\n".repeat(30)).warnings())
+                .anyMatch(warning -> warning.contains("only the noise that its parameters give"))
+                .noneMatch(warning -> warning.contains("fitted noise"));
+    }
+
+    @Test
+    void namesTheUnitsOfItsTableIfTheJobHasOthers() throws IOException {
+        assertThat(fit(GAUGE.replace("R: 1", "sd: 60 deg"), SAMPLE).lines()).anyMatch(line -> line.contains("radians"));
+        assertThat(fit(GAUGE, SAMPLE).lines()).noneMatch(line -> line.contains("radians"));
+    }
+
+    @Test
     void aRefusalSaysWhatToDo() {
         assertThatThrownBy(() -> read("pair: {type: gamma-poisson, fields: y}", SAMPLE))
                 .isInstanceOf(JobException.class)
