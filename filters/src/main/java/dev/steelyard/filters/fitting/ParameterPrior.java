@@ -143,7 +143,6 @@ public final class ParameterPrior {
         return a < b ? baseProbability(a, b) / mass : 0;
     }
 
-    /** In words, such as {@code normal(mean 0, sd 2), truncated above 0}. */
     /** A warning, if a parameter's posterior median is far out in a tail. */
     Optional<String> conflict(String name, double median) {
         // A value near the end of a vague prior's range has little probability beyond it, but no less density.
@@ -153,6 +152,7 @@ public final class ParameterPrior {
                 : Optional.empty();
     }
 
+    /** In words, such as {@code normal(mean 0, sd 2), truncated above 0}. */
     @Override
     public String toString() {
         return text;

@@ -1,6 +1,7 @@
 package dev.steelyard.jobs.fitting;
 
 import dev.steelyard.filters.format.NumberText;
+import dev.steelyard.jobs.definition.JobDocument;
 import dev.steelyard.streams.Job;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param method the name of the way in which it was fitted
  * @param logLikelihood that of the readings that were used, under that job; NaN after sampling
  * @param parameters for each setting, its figures by name
- * @param hasUnits whether the job writes any of those settings with a unit, which the figures do not have
  * @param draws those of a method that samples
  */
 public record FittedJob(
@@ -25,7 +25,6 @@ public record FittedJob(
         String method,
         double logLikelihood,
         Map<String, Map<String, Double>> parameters,
-        boolean hasUnits,
         @Nullable JobDraws draws,
         List<String> warnings) {
     static final int ALL_DIGITS = 17;
@@ -35,7 +34,7 @@ public record FittedJob(
 
     /** The job's own text, with the estimates in place of the starting values. */
     public String text() {
-        return Objects.requireNonNull(job.definition().document()).text();
+        return document().text();
     }
 
     /** Akaike's information criterion: twice the number of fitted parameters, less twice the log-likelihood. */
@@ -74,7 +73,7 @@ public record FittedJob(
     /** The summary for people. */
     public List<String> lines() {
         List<String> lines = new ArrayList<>(NumberText.table(table()));
-        if (hasUnits) {
+        if (document().fitsUnits()) {
             lines.add("These figures are in radians, metres and seconds. The fitted job keeps its own units.");
         }
         if (draws != null) {
@@ -92,6 +91,10 @@ public record FittedJob(
         double width = figures.getOrDefault("high", Double.NaN) - figures.getOrDefault("low", Double.NaN);
         double ratio = figures.getOrDefault("estimate", Double.NaN) / figures.getOrDefault("standardError", width / 4);
         return Math.abs(ratio) > 1e4 ? (int) Math.min(ALL_DIGITS, 3 + Math.log10(Math.abs(ratio))) : 6;
+    }
+
+    private JobDocument document() {
+        return Objects.requireNonNull(job.definition().document());
     }
 
     private static String cell(Map.Entry<String, Double> figure, int estimateDigits) {

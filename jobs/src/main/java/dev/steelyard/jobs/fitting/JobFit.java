@@ -233,8 +233,7 @@ public final class JobFit {
                 ? "Even the fitted noise does not suit the readings. "
                 : "The fitted job does not suit the readings, and fit changes only the noise that its parameters give. ";
         check.warnings().forEach(warning -> warnings.add(misfit + warning));
-        return new FittedJob(
-                Job.of(printed), method, logLikelihood, table, document.fitsUnits(), draws, List.copyOf(warnings));
+        return new FittedJob(Job.of(printed), method, logLikelihood, table, draws, List.copyOf(warnings));
     }
 
     private static int digits(Map<String, Map<String, Double>> table) {

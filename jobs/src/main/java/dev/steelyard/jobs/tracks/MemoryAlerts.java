@@ -69,9 +69,11 @@ public final class MemoryAlerts {
 
     /** Raises those that are due when the input ends, and clears those of the keys that have expired by then. */
     public List<AlertRecord> finish() {
-        List<WatchedKey> all = rules.all.isEmpty() || lastRow == Double.NEGATIVE_INFINITY
-                ? List.of()
-                : names.get().stream().map(keys).filter(Objects::nonNull).toList();
+        if (rules.all.isEmpty() || lastRow == Double.NEGATIVE_INFINITY) {
+            return List.of();
+        }
+        List<WatchedKey> all =
+                names.get().stream().map(keys).filter(Objects::nonNull).toList();
         // The last row is not the latest if the rows are sorted by key.
         double[] newest = all.stream()
                 .mapToDouble(each -> each.time().inSeconds())
