@@ -4,7 +4,6 @@ import dev.steelyard.filters.Belief;
 import dev.steelyard.filters.Filter;
 import dev.steelyard.filters.Status;
 import dev.steelyard.filters.Update;
-import dev.steelyard.filters.fitting.Rebinder;
 import dev.steelyard.models.GaussianSensor;
 import dev.steelyard.models.Measurement;
 import dev.steelyard.models.Reading;
@@ -97,7 +96,7 @@ final class TrackScores {
 
     // A state that is never read leaves the belief undetermined, though it predicts every reading.
     private static boolean predicts(Filter filter, Belief belief, Reading reading) {
-        return Rebinder.hasValue(reading)
+        return reading.hasValue()
                 && DoubleStream.of(filter.expect(belief, reading).mean()).noneMatch(Double::isNaN);
     }
 

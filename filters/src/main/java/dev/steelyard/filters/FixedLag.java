@@ -8,7 +8,6 @@ import dev.steelyard.models.Interval;
 import dev.steelyard.models.Motion;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.Sensor;
-import dev.steelyard.models.numerics.Matrices;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -101,18 +100,13 @@ public final class FixedLag {
         for (int i = 0; i < first.size(); i++) {
             Reading reading = first.get(i);
             if (i < contradictedFrom && reading.sensor() == contradicted) {
-                first.set(i, emptied(reading));
+                first.set(i, reading.withoutValues());
             }
             record(first.get(i));
         }
         while (waiting > unanswered) {
             answerOldest();
         }
-    }
-
-    private static Reading emptied(Reading reading) {
-        return reading.copy()
-                .values(Matrices.filled(reading.sensor().components().size(), Double.NaN));
     }
 
     /**
@@ -125,7 +119,8 @@ public final class FixedLag {
         }
         Sensor contradicted = filter.model().sensors().get(belief.shadow().sensor());
         List<Integer> suspects = IntStream.range(0, (int) contradictedFrom)
-                .filter(i -> first.get(i).sensor() == contradicted && hasValues(first.get(i)))
+                .filter(i ->
+                        first.get(i).sensor() == contradicted && first.get(i).hasValue())
                 .boxed()
                 .toList();
         List<FixedLag> accounts = new ArrayList<>(List.of(this));
@@ -140,15 +135,11 @@ public final class FixedLag {
         return accounts.stream().filter(each -> each.outliers == fewest).toList();
     }
 
-    private static boolean hasValues(Reading reading) {
-        return IntStream.range(0, reading.sensor().components().size()).anyMatch(i -> !Double.isNaN(reading.value(i)));
-    }
-
     private FixedLag without(List<Integer> omitted) {
         FixedLag track = new FixedLag(filter, key, newForwardPass, lag);
         track.outliers = omitted.size();
         for (int i = 0; i < first.size(); i++) {
-            track.record(omitted.contains(i) ? emptied(first.get(i)) : first.get(i));
+            track.record(omitted.contains(i) ? first.get(i).withoutValues() : first.get(i));
         }
         return track;
     }

@@ -28,9 +28,7 @@ final class ReadingForecast {
                         && gaussian.noise(reading).isPresent())) {
             return drawn(new ReadingSampler(filter, belief, reading), belief.stream, reading);
         }
-        Expectation expected = filter.expect(
-                belief,
-                reading.copy().values(Matrices.filled(sensor.components().size(), Double.NaN)));
+        Expectation expected = filter.expect(belief, reading.withoutValues());
         double[] mean = expected.mean();
         double[][] covariance = expected.covariance();
         return IntStream.range(0, mean.length)

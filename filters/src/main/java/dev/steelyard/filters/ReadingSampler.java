@@ -3,7 +3,6 @@ package dev.steelyard.filters;
 import dev.steelyard.filters.internal.WeightedSample;
 import dev.steelyard.models.Reading;
 import dev.steelyard.models.numerics.Angles;
-import dev.steelyard.models.numerics.Matrices;
 import dev.steelyard.models.numerics.RandomStream;
 import java.util.Arrays;
 
@@ -22,7 +21,7 @@ final class ReadingSampler {
         angles = Angles.indices(reading.sensor().components(), reading.sensor().angles());
         draw = reading.copy();
         Belief ahead = belief.copy();
-        filter.observe(ahead, reading.copy().values(Matrices.filled(biases.length, Double.NaN)));
+        filter.observe(ahead, reading.withoutValues());
         WeightedSample cloud = ahead.estimate.sample();
         if (cloud == null) {
             throw new IllegalArgumentException("the belief has no particles: take the scores of its update");

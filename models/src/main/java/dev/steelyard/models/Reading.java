@@ -48,6 +48,23 @@ public final class Reading {
         return copy;
     }
 
+    /** A copy in which every component is missing. Its time and its controls still move the state. */
+    public Reading withoutValues() {
+        Reading copy = copy();
+        Arrays.fill(copy.values, Double.NaN);
+        return copy;
+    }
+
+    /** Whether any component is present. */
+    public boolean hasValue() {
+        for (double value : values) {
+            if (!Double.isNaN(value)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Sets the time, in seconds. */
     public Reading at(double time) {
         return at(time, 0);

@@ -5,7 +5,6 @@ import dev.steelyard.bench.html.Chart;
 import dev.steelyard.bench.html.Colour;
 import dev.steelyard.bench.html.Section;
 import dev.steelyard.bench.text.Words;
-import dev.steelyard.filters.fitting.Rebinder;
 import dev.steelyard.jobs.definition.JobDefinition;
 import dev.steelyard.jobs.files.Positions;
 import dev.steelyard.jobs.files.Truth;
@@ -61,7 +60,7 @@ final class SceneCharts implements KeyView {
         time = timeAxis.place(scan.timeText(), ++scans, time);
         int count = 0;
         for (int i = 0; i < scan.scan().size(); i++) {
-            count += Rebinder.hasValue(scan.scan().detection(i)) ? 1 : 0;
+            count += scan.scan().detection(i).hasValue() ? 1 : 0;
             if (scans <= lastScan()) {
                 positions
                         .locate(scan.scan().detection(i))

@@ -68,7 +68,7 @@ final class EquationSequence {
                     terms.add(move(motion, step, periods == null ? step.dt() : periods.durations(step)));
                 }
                 int sensor = model.indexOf(reading.sensor());
-                if (Rebinder.hasValue(reading)) {
+                if (reading.hasValue()) {
                     addReading(sensor, reading, measurements[sensor], terms);
                 }
             }

@@ -138,9 +138,8 @@ final class LinearTracks {
                         ? move(step)
                         : dynamics.computeIfAbsent(keyOf(step), key -> move(step));
             }
-            epochs[t] = Rebinder.hasValue(reading)
-                    ? measured(move, drive, reading)
-                    : new Epoch(move, drive, null, new double[0]);
+            epochs[t] =
+                    reading.hasValue() ? measured(move, drive, reading) : new Epoch(move, drive, null, new double[0]);
         }
         return epochs;
     }

@@ -32,7 +32,7 @@ final class LogLikelihood {
         this.methods = methods;
         this.tracks = tracks;
         readings = tracks.stream().mapToInt(List::size).sum();
-        if (tracks.stream().flatMap(List::stream).noneMatch(Rebinder::hasValue)) {
+        if (tracks.stream().flatMap(List::stream).noneMatch(Reading::hasValue)) {
             throw new IllegalArgumentException("there are no readings to fit");
         }
         atStart = sum(family.starts(), UnaryOperator.identity(), null);

@@ -15,16 +15,6 @@ public final class Rebinder {
         model.sensors().forEach(sensor -> sensors.put(sensor.name(), sensor));
     }
 
-    /** Whether any component is present. */
-    public static boolean hasValue(Reading reading) {
-        for (int i = 0; i < reading.sensor().components().size(); i++) {
-            if (!Double.isNaN(reading.value(i))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     /** The same reading, of this model's sensor. */
     public Reading rebind(Reading given) {
         Sensor own = sensors.get(given.sensor().name());

@@ -131,7 +131,7 @@ public final class Backtest {
             for (int ahead = 1; ahead <= horizon; ahead++) {
                 for (Reading later : track.rows.get(origin + ahead)) {
                     Reading reading = rebinder.rebind(later).copy();
-                    if (Rebinder.hasValue(reading)) {
+                    if (reading.hasValue()) {
                         score(belief, reading, track.time(origin), ahead);
                     }
                     filter.observe(

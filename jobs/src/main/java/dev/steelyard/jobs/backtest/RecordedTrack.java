@@ -1,6 +1,5 @@
 package dev.steelyard.jobs.backtest;
 
-import dev.steelyard.filters.fitting.Rebinder;
 import dev.steelyard.jobs.definition.SensorFields;
 import dev.steelyard.models.Reading;
 import java.util.ArrayList;
@@ -22,7 +21,7 @@ final class RecordedTrack {
 
     /** Drops the rows after the last measurement, which only ask for forecasts. */
     void trim() {
-        while (!rows.isEmpty() && rows.get(rows.size() - 1).stream().noneMatch(Rebinder::hasValue)) {
+        while (!rows.isEmpty() && rows.get(rows.size() - 1).stream().noneMatch(Reading::hasValue)) {
             rows.remove(rows.size() - 1);
         }
     }

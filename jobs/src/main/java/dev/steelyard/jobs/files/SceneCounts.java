@@ -1,6 +1,5 @@
 package dev.steelyard.jobs.files;
 
-import dev.steelyard.filters.fitting.Rebinder;
 import dev.steelyard.filters.format.NumberText;
 import dev.steelyard.filters.targets.Scan;
 import dev.steelyard.jobs.tracks.Degrees;
@@ -44,7 +43,7 @@ final class SceneCounts {
         Scan scan = result.scan();
         for (int i = 0; i < scan.size(); i++) {
             Reading detection = scan.detection(i);
-            detections += Rebinder.hasValue(detection) ? 1 : 0;
+            detections += detection.hasValue() ? 1 : 0;
             Degrees.warningOf(detection).ifPresent(doubts::add);
         }
         estimates += result.tracks().size();

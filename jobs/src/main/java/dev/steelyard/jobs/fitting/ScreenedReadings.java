@@ -7,7 +7,6 @@ import dev.steelyard.filters.Update;
 import dev.steelyard.filters.fitting.Rebinder;
 import dev.steelyard.jobs.definition.JobDefinition;
 import dev.steelyard.models.Reading;
-import dev.steelyard.models.numerics.Matrices;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -45,7 +44,7 @@ record ScreenedReadings(List<List<Reading>> tracks, BitSet leftOut) {
                 boolean out = status == Status.GATED || (outliers && isOutlier(filter.lastUpdate()));
                 leftOut.set(seen++, out);
                 used += status == Status.UPDATED && !out ? 1 : 0;
-                kept.add(out ? blank(reading) : reading);
+                kept.add(out ? reading.withoutValues() : reading);
             }
             screened.add(kept);
         }
@@ -55,11 +54,5 @@ record ScreenedReadings(List<List<Reading>> tracks, BitSet leftOut) {
 
     private static boolean isOutlier(Update update) {
         return update.weight() < 1 && update.pValue() < OUTLIER_P_VALUE;
-    }
-
-    // The reading stays, because its time and its controls still move the state.
-    private static Reading blank(Reading reading) {
-        return reading.copy()
-                .values(Matrices.filled(reading.sensor().components().size(), Double.NaN));
     }
 }

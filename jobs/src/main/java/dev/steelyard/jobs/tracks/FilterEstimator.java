@@ -127,10 +127,7 @@ final class FilterEstimator implements Estimator {
     /** Turns any other reading to the plane's axes, as they are where the track is expected. */
     private void turn(Reading reading, Belief belief, LocalPlane plane) {
         Belief expected = belief.copy();
-        filter.observe(
-                expected,
-                reading.copy()
-                        .values(Matrices.filled(reading.sensor().components().size(), Double.NaN)));
+        filter.observe(expected, reading.withoutValues());
         double angle = plane.locate(expected.mean(0), expected.mean(1)).angle();
         vectors.toPlane(reading, plane, Double.isNaN(angle) ? plane.angle() : angle);
     }

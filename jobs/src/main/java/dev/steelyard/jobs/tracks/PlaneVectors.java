@@ -1,6 +1,5 @@
 package dev.steelyard.jobs.tracks;
 
-import dev.steelyard.filters.fitting.Rebinder;
 import dev.steelyard.jobs.definition.FilterDefinition;
 import dev.steelyard.jobs.definition.SensorFields;
 import dev.steelyard.models.GaussianMotion;
@@ -149,7 +148,7 @@ public final class PlaneVectors {
     boolean hasDirection(Reading reading) {
         SensorVectors layout = sensors.get(reading.sensor());
         return layout != null
-                && Rebinder.hasValue(reading)
+                && reading.hasValue()
                 && (!layout.isFix
                         || reading.hasNoise()
                         || layout.offset[0] != 0

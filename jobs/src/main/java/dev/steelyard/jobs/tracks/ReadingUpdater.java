@@ -6,7 +6,6 @@ import dev.steelyard.filters.Filter;
 import dev.steelyard.filters.NormalScores;
 import dev.steelyard.filters.Status;
 import dev.steelyard.filters.Update;
-import dev.steelyard.filters.fitting.Rebinder;
 import dev.steelyard.jobs.definition.AlertRule;
 import dev.steelyard.jobs.definition.FilterDefinition;
 import dev.steelyard.jobs.definition.JobDefinition;
@@ -31,7 +30,7 @@ final class ReadingUpdater {
     }
 
     void apply(Belief belief, Reading reading, boolean explain, RowResult result) {
-        Explanation explanation = explain && reading.sensor() instanceof GaussianSensor && Rebinder.hasValue(reading)
+        Explanation explanation = explain && reading.sensor() instanceof GaussianSensor && reading.hasValue()
                 ? filter.explain(belief, reading)
                 : null;
         if (testsChange) {
@@ -66,7 +65,7 @@ final class ReadingUpdater {
 
     // A Gaussian sensor's scores are its innovations.
     private void score(Belief belief, Reading reading, RowResult result) {
-        if (reading.sensor() instanceof GaussianSensor || !Rebinder.hasValue(reading)) {
+        if (reading.sensor() instanceof GaussianSensor || !reading.hasValue()) {
             return;
         }
         try {
